@@ -58,10 +58,7 @@ class InputFile:
         """The decoded lines of a file that may be too long to hold."""
         check_size(self.name, self.size, MAX_TABLE_BYTES, "a table")
         with self.open() as stream, open_text(stream, self.name) as text:
-            try:
-                while line := text.readline(MAX_ROW_CHARACTERS + 1):
-                    if len(line) > MAX_ROW_CHARACTERS:
-                        raise UserError(f"{self.name}: a line is past the limit of {MAX_ROW_CHARACTERS:,} characters.")
-                    yield line
-            except UnicodeDecodeError as error:
-                raise UserError(f"{self.name}: it mixes several encodings. Save all of it as UTF-8.") from error
+            while line := text.readline(MAX_ROW_CHARACTERS + 1):
+                if len(line) > MAX_ROW_CHARACTERS:
+                    raise UserError(f"{self.name}: a line is past the limit of {MAX_ROW_CHARACTERS:,} characters.")
+                yield line
