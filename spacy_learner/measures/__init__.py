@@ -1,0 +1,1 @@
+"""Parsed Doc -> spans and numbers."""

@@ -1,0 +1,218 @@
+"""Finite clauses and T-units (Lu 2010). Every measure and feature that needs them gets them here."""
+
+from bisect import bisect
+from dataclasses import dataclass
+from enum import Enum
+from itertools import pairwise
+
+from .predicates import Predicate, find_predicates
+from .tree import Range, Tree, once_per_tree
+from .verb_classes import CLAUSE_TAKING_ADJECTIVES, CLAUSE_TAKING_VERBS, FORMS_OF_BE, REPORTING_VERBS
+
+
+class Role(Enum):
+    MAIN = "main"
+    ADVERBIAL = "adverbial"
+    RELATIVE = "relative"
+    COMPLEMENT = "complement"
+    INSERTED = "inserted"  # direct speech or an aside: a clause, but neither dependent nor a T-unit
+    FRAGMENT = "fragment"
+
+
+DEPENDENT_ROLES = frozenset({Role.ADVERBIAL, Role.RELATIVE, Role.COMPLEMENT})
+_SUBORDINATORS = frozenset(
+    "because cause if when whenever while whereas although though unless until till since after before once as "
+    "wherever like".split()
+)
+_PURPOSE_MODALS = frozenset("can could will would may might 'll".split())
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    head: int
+    role: Role
+    tokens: Range
+
+
+@dataclass(frozen=True, slots=True)
+class TUnit:
+    tokens: Range
+    is_complex: bool
+
+
+@once_per_tree
+def find_clauses(tree: Tree) -> list[Clause]:
+    predicates = find_predicates(tree)
+    roles: dict[int, Role] = {}
+    for i in tree.top_down:
+        if i in predicates and predicates[i].is_finite:
+            roles[i] = _role(tree, predicates[i], roles)
+    clauses = [Clause(i, role, _own_tokens(tree, i, roles)) for i, role in roles.items()]
+    return sorted([*clauses, *_fragments(tree, roles)], key=lambda clause: (clause.tokens[0], -clause.tokens[1]))
+
+
+def _role(tree: Tree, predicate: Predicate, roles: dict[int, Role]) -> Role:
+    dep = tree.dep[predicate.head]
+    opener = tree.word[predicate.opener] if predicate.opener is not None else None
+    if opener is not None and _is_question(tree, predicate):
+        opener = None
+    if dep == "ROOT":
+        return _role_by_opener(opener) or Role.MAIN
+    if dep == "conj":
+        return _conjunct_role(tree, predicate, opener, roles)
+    if dep == "relcl":
+        return Role.RELATIVE
+    if opener in ("so", "for"):
+        return Role.ADVERBIAL if _is_purpose(tree, predicate) else Role.MAIN
+    if dep == "ccomp":
+        return _complement_role(tree, predicate, opener)
+    if dep == "advcl":
+        if opener is None:
+            return Role.ADVERBIAL if _is_inverted(tree, predicate) or _follows_subordinator(tree, predicate) else Role.MAIN
+        return Role.RELATIVE if opener == "which" else Role.ADVERBIAL
+    if dep in ("parataxis", "dep"):
+        return _role_by_opener(opener) or (Role.INSERTED if _is_aside(tree, predicate) else Role.MAIN)
+    return Role.ADVERBIAL if opener in _SUBORDINATORS and dep != "pcomp" else Role.COMPLEMENT
+
+
+def _role_by_opener(opener: str | None) -> Role | None:
+    if opener in _SUBORDINATORS:
+        return Role.ADVERBIAL
+    return Role.RELATIVE if opener == "which" else None
+
+
+def _is_inverted(tree: Tree, predicate: Predicate) -> bool:
+    return predicate.tense is not None and predicate.subject is not None and predicate.tense < predicate.subject
+
+
+def _is_question(tree: Tree, predicate: Predicate) -> bool:
+    """A wh-word opens a main clause if the verb is inverted, or if it heads a sentence that ends in "?"."""
+    if predicate.opener is None or tree.dep[predicate.opener] == "mark":
+        return False
+    if tree.dep[predicate.head] == "ROOT":
+        return _is_inverted(tree, predicate) or "?" in _end_mark(tree, tree.sentence_of[predicate.head])
+    return _is_inverted(tree, predicate) and tree.word[predicate.head] not in FORMS_OF_BE
+
+
+def _is_purpose(tree: Tree, predicate: Predicate) -> bool:
+    """ "So that" and "so I can" give a purpose; any other "so" joins two main clauses."""
+    assert predicate.opener is not None
+    if tree.word[predicate.opener + 1] == "that":
+        return True
+    has_modal = predicate.tense is not None and tree.word[predicate.tense] in _PURPOSE_MODALS
+    return has_modal and tree.word[predicate.opener] == "so"
+
+
+def _follows_subordinator(tree: Tree, predicate: Predicate) -> bool:
+    """The parser sometimes hangs "because" or "every time" elsewhere."""
+    first = tree.extent(predicate.head)[0]
+    nearby = tree.word[max(first - 2, 0) : first + 2]
+    return not _SUBORDINATORS.isdisjoint(nearby) or "matter" in nearby or "time" in nearby
+
+
+def _is_aside(tree: Tree, predicate: Predicate) -> bool:
+    """As "I think" in "this, I think, is wrong", and "she said" after a quotation."""
+    i = predicate.head
+    return tree.word[i] in CLAUSE_TAKING_VERBS and tree.child(i, ("ccomp", "dobj", "xcomp")) is None
+
+
+def _conjunct_role(tree: Tree, predicate: Predicate, opener: str | None, roles: dict[int, Role]) -> Role:
+    """A conjunct takes after the clause that it is joined to, unless a comma or "but" starts afresh."""
+    if opener == "so":
+        return Role.ADVERBIAL if _is_purpose(tree, predicate) else Role.MAIN
+    first = tree.head[predicate.head]
+    while first not in roles and tree.head[first] != first:
+        first = tree.head[first]
+    inherited = roles.get(first, Role.MAIN)
+    if opener is not None:
+        return inherited if inherited in DEPENDENT_ROLES else _role_by_opener(opener) or Role.COMPLEMENT
+    if inherited in DEPENDENT_ROLES and tree.head[first] <= first and _starts_afresh(tree, predicate):
+        return Role.MAIN
+    return inherited
+
+
+def _starts_afresh(tree: Tree, predicate: Predicate) -> bool:
+    first = tree.extent(predicate.head)[0]
+    before = tree.word[max(first - 2, 0) : first]
+    return "but" in before or ";" in before or "," in before or tree.word[first] == "so"
+
+
+def _complement_role(tree: Tree, predicate: Predicate, opener: str | None) -> Role:
+    """The parser also gives `ccomp` to the halves of a run-on, so ask whether the governor can take a clause."""
+    i = predicate.head
+    governor = tree.head[i]
+    if opener is not None:
+        if opener in ("if", "when", "like") and tree.word[governor] in CLAUSE_TAKING_VERBS and governor < i:
+            return Role.COMPLEMENT
+        return _role_by_opener(opener) or Role.COMPLEMENT
+    start, end = tree.extent(i)
+    if i < governor:
+        is_quoted = tree.word[governor] in REPORTING_VERBS and not any(
+            child > governor and tree.dep[child] in ("ccomp", "dobj", "xcomp") for child in tree.children[governor]
+        )
+        return Role.INSERTED if is_quoted else Role.MAIN
+    if not _takes_clause(tree, governor):
+        return Role.MAIN if _is_set_off(tree, start) else Role.COMPLEMENT
+    return Role.INSERTED if tree.word[start - 1] == '"' else Role.COMPLEMENT
+
+
+def _is_set_off(tree: Tree, start: int) -> bool:
+    return tree.is_punct[start - 1] or tree.dep[start - 1] == "cc" or tree.tag[start] in ("PRP", "EX", "DT")
+
+
+def _takes_clause(tree: Tree, i: int) -> bool:
+    if tree.word[i] in CLAUSE_TAKING_VERBS or tree.word[i] in CLAUSE_TAKING_ADJECTIVES:
+        return True
+    complement = tree.child(i, ("acomp", "attr"))
+    if complement is None:
+        return tree.word[i] in FORMS_OF_BE  # "the reason is they are tired"
+    return tree.word[complement] in CLAUSE_TAKING_ADJECTIVES
+
+
+def _own_tokens(tree: Tree, i: int, roles: dict[int, Role]) -> Range:
+    """A clause holds the clauses that depend on it, but not those that stand beside it."""
+    beside = [c for c in tree.children[i] if c in roles and (roles[c] is Role.MAIN or tree.dep[c] == "conj")]
+    return tree.extent(i, without=beside)
+
+
+def _end_mark(tree: Tree, sentence: int) -> str:
+    start, end = tree.sentences[sentence]
+    last = end - 1
+    while last > start and tree.is_punct[last]:
+        last -= 1
+    return "".join(mark for word in tree.word[last:end] for mark in word[-1:] if mark in ".!?")
+
+
+def _fragments(tree: Tree, roles: dict[int, Role]) -> list[Clause]:
+    """A punctuated sentence that has words but no clause at its top."""
+    complete = {tree.sentence_of[i] for i, role in roles.items() if role is Role.MAIN or tree.dep[i] == "ROOT"}
+    return [
+        Clause(tokens[0], Role.FRAGMENT, tokens)
+        for sentence, bounds in enumerate(tree.sentences)
+        if sentence not in complete and _end_mark(tree, sentence) and (tokens := _without_marks(tree, *bounds))
+    ]
+
+
+def _without_marks(tree: Tree, start: int, end: int) -> Range | None:
+    while start < end and tree.is_punct[start]:
+        start += 1
+    while start < end and (tree.is_punct[end - 1] or (tree.dep[end - 1] == "cc" and end - 1 > start)):
+        end -= 1
+    return (start, end) if start < end else None
+
+
+@once_per_tree
+def find_t_units(tree: Tree) -> list[TUnit]:
+    """Each sentence that has a clause is cut where a new main clause begins."""
+    by_sentence: dict[int, list[Clause]] = {}
+    for clause in find_clauses(tree):
+        by_sentence.setdefault(tree.sentence_of[clause.head], []).append(clause)
+    units = []
+    for sentence, clauses in by_sentence.items():
+        start, end = tree.sentences[sentence]
+        mains = sorted((clause for clause in clauses if clause.role is Role.MAIN), key=lambda clause: clause.head)
+        cuts = [start, *(max(second.tokens[0], first.head + 1) for first, second in pairwise(mains)), end]
+        with_dependent = {bisect(cuts, clause.head) - 1 for clause in clauses if clause.role in DEPENDENT_ROLES}
+        for n, bounds in enumerate(pairwise(cuts)):
+            units.append(TUnit(_without_marks(tree, *bounds) or bounds, n in with_dependent))
+    return units
