@@ -8,8 +8,8 @@ from spacy_learner.errors import UserError
 
 
 def read_plain_text(file: InputFile) -> str:
-    text = decode(file.read(), file.name).rstrip("\0\x1a")
-    if "\0" in text or text.startswith(("{\\rtf", "%PDF-")):
+    text = decode(file.read(), file.name)
+    if text.startswith("{\\rtf"):
         raise UserError(f"{file.name}: not plain text, whatever its name says. Save it again as UTF-8 text.")
     return text
 

@@ -1,5 +1,6 @@
 """Essays from files, folders, tables and standard input: the one reader behind every command."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -13,6 +14,9 @@ from spacy_learner.corpus.tables import TABLE_SUFFIXES, match_column, read_table
 from spacy_learner.errors import UserError
 
 Input = str | Path | InputFile
+
+# Padding, end-of-file and byte-order marks, and halves of characters: left by exports, never typed.
+LEFTOVERS = re.compile("[\0\x1a\ufeff\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class EssaySource:
         self.skipped: list[str] = []
         empty = True
         for part in self._parts():
-            empty = False
+            empty = empty and isinstance(part, EssayTable) and not any(self._read_rows(part))
             self._add_columns(part.carried if isinstance(part, EssayTable) else ["folder"])
         if empty:
             raise UserError(f"{', '.join(str(getattr(given, 'name', given)) for given in inputs)}: found no essays.")
@@ -105,7 +109,7 @@ class EssaySource:
     def _essay(self, id: str, text: str, cells: Iterable[tuple[str, str]], problem: str | None = None) -> Essay:
         columns = dict.fromkeys(self.columns, "")
         columns.update((self._spelling[name], cell) for name, cell in cells if name in self._spelling)
-        return Essay(id, "" if problem else text, columns, problem)
+        return Essay(id, "" if problem else LEFTOVERS.sub("", text), columns, problem)
 
     def _read_document(self, document: Document) -> Essay:
         cells = [("folder", document.folder)]
