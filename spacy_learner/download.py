@@ -71,7 +71,6 @@ def from_conda_forge(name: str) -> None:
         # Only fetch and unpack: this Python need not be one that conda manages.
         options = [
             "--yes",
-            "--quiet",
             "--no-deps",
             "--download-only",
             "--override-channels",

@@ -5,7 +5,7 @@ measures, the carried columns), then `readable`. With evidence it also has `text
 a scorer or a text) and `spans`, which is {group: [{"start", "end", "label"}]} in characters of `text`.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -78,7 +78,7 @@ def assemble(essay: Essay, findings: Findings) -> Result:
     return result
 
 
-def row_of(result: Result) -> dict[str, Any]:
+def row_of(result: Mapping[str, Any]) -> dict[str, Any]:
     """The part of a result that goes into a spreadsheet."""
     return {name: value for name, value in result.items() if name not in BEYOND_ROW}
 
