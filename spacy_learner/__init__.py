@@ -16,6 +16,10 @@ def load(parser: str | None = None, model: str | Path | None = None, score: bool
     model: the folder of a trained scorer, or "transformer"; by default the shipped fast one.
     score: whether to add a scorer at all.
     """
+    if score:
+        from .scoring.pipeline import scoring_pipeline
+
+        return scoring_pipeline(parser, model)
     from .measures.pipeline import measuring_pipeline
 
     return measuring_pipeline(parser)

@@ -75,3 +75,45 @@ def make_lexical_profile(nlp: Language, name: str) -> Any:
     from .measures.lexical_profile import LexicalProfile
 
     return LexicalProfile(name)
+
+
+@registry.misc("spacy_learner.fast.v1")
+def make_fast_method(pretrained: bool = True) -> Any:
+    from .scoring.methods import Fast
+
+    return Fast(pretrained)
+
+
+@registry.misc("spacy_learner.knn.v1")
+def make_knn_method(k: int | None = None) -> Any:
+    from .scoring.methods import Neighbours
+
+    return Neighbours(k)
+
+
+@Language.factory(
+    "proficiency_scorer",
+    default_config={"method": {"@misc": "spacy_learner.fast.v1"}, "targets": None, "levels": None},
+    requires=_PARSED,
+    assigns=["doc._.proficiency", "doc._.proficiency_band", "doc._.proficiency_details"],
+    default_score_weights={"proficiency_qwk": 1.0, "proficiency_mcrmse": 0.0, "proficiency_per_target": None},
+)
+def make_proficiency_scorer(
+    nlp: Language, name: str, method: Any, targets: Sequence[str] | None, levels: dict[str, list[str]] | None
+) -> Any:
+    from .scoring.component import ProficiencyScorer
+
+    return ProficiencyScorer(nlp.vocab, name, method, targets, levels)
+
+
+@registry.readers("spacy_learner.MarkedEssays.v1")
+def make_marked_corpus(
+    path: str | list[str] | None,
+    targets: list[str],
+    scores: str | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+) -> Any:
+    from .corpus.readers import MarkedCorpus
+
+    return MarkedCorpus(path, targets, scores, text_column, id_column)

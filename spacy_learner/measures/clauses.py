@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
 
-from .predicates import Predicate, find_predicates
+from .predicates import FINITE_TAGS, SUBJECT_LABELS, Predicate, find_predicates
 from .tree import Range, Tree, once_per_tree
 from .verb_classes import CLAUSE_TAKING_ADJECTIVES, CLAUSE_TAKING_VERBS, FORMS_OF_BE, REPORTING_VERBS
 
@@ -57,6 +57,8 @@ def _role(tree: Tree, predicate: Predicate, roles: dict[int, Role]) -> Role:
     if opener is not None and _is_question(tree, predicate):
         opener = None
     if dep == "ROOT":
+        if opener == "that" and tree.child(predicate.head, ("ccomp",)) is not None:
+            return Role.COMPLEMENT
         return _role_by_opener(opener) or Role.MAIN
     if dep == "conj":
         return _conjunct_role(tree, predicate, opener, roles)
@@ -68,7 +70,9 @@ def _role(tree: Tree, predicate: Predicate, roles: dict[int, Role]) -> Role:
         return _complement_role(tree, predicate, opener)
     if dep == "advcl":
         if opener is None:
-            return Role.ADVERBIAL if _is_inverted(tree, predicate) or _follows_subordinator(tree, predicate) else Role.MAIN
+            return (
+                Role.ADVERBIAL if _is_inverted(tree, predicate) or _follows_subordinator(tree, predicate) else Role.MAIN
+            )
         return Role.RELATIVE if opener == "which" else Role.ADVERBIAL
     if dep in ("parataxis", "dep"):
         return _role_by_opener(opener) or (Role.INSERTED if _is_aside(tree, predicate) else Role.MAIN)
@@ -90,7 +94,7 @@ def _is_question(tree: Tree, predicate: Predicate) -> bool:
     if predicate.opener is None or tree.dep[predicate.opener] == "mark":
         return False
     if tree.dep[predicate.head] == "ROOT":
-        return _is_inverted(tree, predicate) or "?" in _end_mark(tree, tree.sentence_of[predicate.head])
+        return _is_inverted(tree, predicate) or "?" in tree.end_marks(tree.sentence_of[predicate.head])
     return _is_inverted(tree, predicate) and tree.word[predicate.head] not in FORMS_OF_BE
 
 
@@ -107,7 +111,7 @@ def _follows_subordinator(tree: Tree, predicate: Predicate) -> bool:
     """The parser sometimes hangs "because" or "every time" elsewhere."""
     first = tree.extent(predicate.head)[0]
     nearby = tree.word[max(first - 2, 0) : first + 2]
-    return not _SUBORDINATORS.isdisjoint(nearby) or "matter" in nearby or "time" in nearby
+    return not _SUBORDINATORS.isdisjoint(nearby) or not {"matter", "time", "where"}.isdisjoint(nearby)
 
 
 def _is_aside(tree: Tree, predicate: Predicate) -> bool:
@@ -145,26 +149,30 @@ def _complement_role(tree: Tree, predicate: Predicate, opener: str | None) -> Ro
         if opener in ("if", "when", "like") and tree.word[governor] in CLAUSE_TAKING_VERBS and governor < i:
             return Role.COMPLEMENT
         return _role_by_opener(opener) or Role.COMPLEMENT
-    start, end = tree.extent(i)
+    start = tree.extent(i)[0]
     if i < governor:
         is_quoted = tree.word[governor] in REPORTING_VERBS and not any(
             child > governor and tree.dep[child] in ("ccomp", "dobj", "xcomp") for child in tree.children[governor]
         )
-        return Role.INSERTED if is_quoted else Role.MAIN
-    if not _takes_clause(tree, governor):
+        if is_quoted:
+            return Role.INSERTED
+        # "He is right is what I mean": the governor has no other subject.
+        lacks_subject = tree.child(governor, SUBJECT_LABELS) is None and tree.tag[governor] in FINITE_TAGS
+        return Role.COMPLEMENT if lacks_subject and not tree.is_punct[tree.extent(i)[1]] else Role.MAIN
+    if not _takes_clause(tree, governor, i):
         return Role.MAIN if _is_set_off(tree, start) else Role.COMPLEMENT
     return Role.INSERTED if tree.word[start - 1] == '"' else Role.COMPLEMENT
 
 
 def _is_set_off(tree: Tree, start: int) -> bool:
-    return tree.is_punct[start - 1] or tree.dep[start - 1] == "cc" or tree.tag[start] in ("PRP", "EX", "DT")
+    return tree.word[start - 1] in (",", ";", ":", "--", "so", "and", "but") or tree.tag[start] in ("PRP", "EX")
 
 
-def _takes_clause(tree: Tree, i: int) -> bool:
+def _takes_clause(tree: Tree, i: int, clause: int) -> bool:
     if tree.word[i] in CLAUSE_TAKING_VERBS or tree.word[i] in CLAUSE_TAKING_ADJECTIVES:
         return True
     complement = tree.child(i, ("acomp", "attr"))
-    if complement is None:
+    if complement is None or complement > clause:
         return tree.word[i] in FORMS_OF_BE  # "the reason is they are tired"
     return tree.word[complement] in CLAUSE_TAKING_ADJECTIVES
 
@@ -175,21 +183,13 @@ def _own_tokens(tree: Tree, i: int, roles: dict[int, Role]) -> Range:
     return tree.extent(i, without=beside)
 
 
-def _end_mark(tree: Tree, sentence: int) -> str:
-    start, end = tree.sentences[sentence]
-    last = end - 1
-    while last > start and tree.is_punct[last]:
-        last -= 1
-    return "".join(mark for word in tree.word[last:end] for mark in word[-1:] if mark in ".!?")
-
-
 def _fragments(tree: Tree, roles: dict[int, Role]) -> list[Clause]:
     """A punctuated sentence that has words but no clause at its top."""
     complete = {tree.sentence_of[i] for i, role in roles.items() if role is Role.MAIN or tree.dep[i] == "ROOT"}
     return [
         Clause(tokens[0], Role.FRAGMENT, tokens)
         for sentence, bounds in enumerate(tree.sentences)
-        if sentence not in complete and _end_mark(tree, sentence) and (tokens := _without_marks(tree, *bounds))
+        if sentence not in complete and tree.end_marks(sentence) and (tokens := _without_marks(tree, *bounds))
     ]
 
 

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from .tree import Tree, once_per_tree
-from .verb_classes import CAUSATIVES, SMALL_CLAUSE_VERBS
+from .verb_classes import CAUSATIVES, CLAUSE_TAKING_VERBS, SMALL_CLAUSE_VERBS
 
 VERB_TAGS = frozenset("VB VBD VBG VBN VBP VBZ MD".split())
 FINITE_TAGS = frozenset("VBD VBP VBZ MD".split())
 WH_TAGS = frozenset("WDT WP WP$ WRB".split())
 SUBJECT_LABELS = frozenset("nsubj nsubjpass csubj csubjpass expl".split())
 AUXILIARY_LABELS = frozenset({"aux", "auxpass"})
+_SUBJECTS = frozenset("i you he she it we they there this that its who".split())
 _NOT_PREDICATES = AUXILIARY_LABELS | {"amod", "compound", "nmod", "prep", "case", "intj", "punct", "poss"}
 
 
@@ -30,14 +31,22 @@ class Predicate:
 @once_per_tree
 def find_predicates(tree: Tree) -> dict[int, Predicate]:
     """By head token, in the order of the text."""
-    heads = {i for i, tag in enumerate(tree.tag) if tag in VERB_TAGS and tree.dep[i] not in _NOT_PREDICATES}
+    heads = {i for i, tag in enumerate(tree.tag) if tag in VERB_TAGS and tree.word[i][-1].isalpha()}
     heads.update(tree.head[i] for i, dep in enumerate(tree.dep) if dep in SUBJECT_LABELS)
-    predicates = {i: _describe(tree, i) for i in sorted(heads)}
+    predicates = {i: _describe(tree, i) for i in sorted(heads) if tree.dep[i] not in _NOT_PREDICATES}
     for predicate in predicates.values():
         i = predicate.head
-        predicate.shares_subject = tree.dep[i] == "conj" and predicate.subject is None and tree.head[i] in predicates
+        predicate.shares_subject = predicate.subject is None and _continues_predicate(tree, i, predicates)
         predicate.is_finite = not predicate.shares_subject and _is_finite(tree, predicate)
     return predicates
+
+
+def _continues_predicate(tree: Tree, i: int, predicates: dict[int, Predicate]) -> bool:
+    if tree.dep[i] != "ROOT":
+        return tree.dep[i] == "conj" and tree.head[i] in predicates
+    # The parser began a new tree at "and".
+    first = tree.edges[0][i]
+    return first != tree.sentences[tree.sentence_of[i]][0] and "CC" in tree.tag[first - 1 : first + 1]
 
 
 def _describe(tree: Tree, i: int) -> Predicate:
@@ -82,14 +91,19 @@ def _is_finite(tree: Tree, predicate: Predicate) -> bool:
         if dep == "ROOT":
             return predicate.tense is not None or tag == "VB"
         # Learners drop subjects: "because is good".
-        return predicate.tense is not None and (predicate.opener is not None or dep in ("relcl", "parataxis"))
+        is_reported = dep == "ccomp" and tree.head[i] == i - 1 and tree.word[i - 1] in CLAUSE_TAKING_VERBS
+        is_opened = predicate.opener is not None or is_reported or dep in ("relcl", "parataxis")
+        return predicate.tense is not None and is_opened
     if dep == "ccomp" and _is_small_clause(tree, predicate):
         return False
     if predicate.tense is not None or tag == "VB":
         return True
     if predicate.opener is not None:
         return tree.word[predicate.opener] not in ("with", "for", "without")
-    return dep in ("ROOT", "ccomp", "relcl", "conj", "parataxis")
+    # "They going home" lacks an auxiliary; "the work done, we left" does not.
+    if tree.word[predicate.subject] in _SUBJECTS:
+        return dep in ("ROOT", "ccomp", "relcl", "conj", "parataxis")
+    return dep == "ROOT" and bool(tree.end_marks(tree.sentence_of[i]))
 
 
 def _is_small_clause(tree: Tree, predicate: Predicate) -> bool:

@@ -46,7 +46,7 @@ class Tree:
         self.head: list[int] = heads.tolist()
         self.sentence_of: list[int] = sentence.tolist()
         self.children: list[list[int]] = [[] for _ in range(size)]
-        roots = []
+        roots: list[int] = []
         for i, head in enumerate(self.head):
             (roots if head == i else self.children[head]).append(i)
         self.top_down = roots
@@ -63,6 +63,14 @@ class Tree:
             if self.dep[child] in labels:
                 return child
         return None
+
+    def end_marks(self, sentence: int) -> str:
+        """Empty for a heading, or a sentence that just stops."""
+        start, end = self.sentences[sentence]
+        last = end - 1
+        while last > start and (self.is_punct[last] or self.word[last - 1 : last + 2 : 2] == ["[", "]"]):
+            last -= 1
+        return "".join(word[-1] for word in self.word[last:end] if word[-1] in ".!?")
 
     @cached_property
     def edges(self) -> tuple[list[int], list[int]]:

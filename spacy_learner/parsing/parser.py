@@ -73,7 +73,7 @@ class LearnerParser:
         starts = writing.sentence_starts
         is_start = np.zeros(end - start, dtype=np.uint64)
         is_start[[0, *(i - start for i in starts[bisect(starts, start) : bisect_left(starts, end)])]] = 1
-        return piece.from_array([SENT_START], is_start)
+        return piece.from_array([SENT_START], is_start)  # type: ignore[arg-type]
 
     def _parse(self, pieces: Iterable[Doc]) -> Iterator[np.ndarray]:
         for batch in batches_by_tokens(pieces, _BATCH_TOKENS * 5 // 4):
@@ -106,7 +106,7 @@ class LearnerParser:
         else:
             columns[0, 1] = add("ROOT")
         columns[:, 3] = (heads - everywhere).astype(np.uint64)
-        doc.from_array([TAG, DEP, POS, HEAD], columns)
+        doc.from_array([TAG, DEP, POS, HEAD], columns)  # type: ignore[arg-type]
 
 
 @cache

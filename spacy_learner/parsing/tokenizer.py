@@ -30,6 +30,8 @@ _MARK = re.compile(
 _MISSING_SPACE = re.compile(
     r"(?:(?<=\w\w\.)(?<!\bPh\.)|(?<=[\d%]\.)|(?<='\w\.)|(?<='\.))(?='?[A-Za-z])|(?<=\.)(?=[A-Z][a-z])|(?<=[a-z]{2}\.)(?=\d)"
 )
+# Learners misspell this word more than any other, and a clause is lost with it.
+_BECAUSE = re.compile(r"b[eai]{1,2}c{1,2}[aou]{1,3}[sz]{1,2}e?|bcuz|cuz")
 # spaCy strips affixes one at a time, in quadratic time, and no word is this long.
 _LONGEST_WORD = 200
 
@@ -95,7 +97,8 @@ class LearnerTokenizer(DummyTokenizer):
             if len(part) > _LONGEST_WORD or _MARK.fullmatch(part):
                 yield part, part.lower()
             else:
-                yield from ((token.text, token.norm_) for token in self._english(part))
+                for token in self._english(part):
+                    yield token.text, "because" if _BECAUSE.fullmatch(token.lower_) else token.norm_
 
 
 def _cut_at_marks(chunk: str) -> list[str]:

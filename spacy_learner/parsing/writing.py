@@ -26,6 +26,8 @@ _ABBREVIATIONS = frozenset(
     "etc ect al cf ca approx fig figs no nos vol vols pp p ch sec ex eg ie vs dept est min max lbs oz ft".split()
 )
 _TITLES = frozenset("mr mrs ms dr prof st mt lt sgt capt col gen rev sen gov".split())
+_FOOTNOTE = re.compile(r"\[[\d,]+\]")
+_ITEM_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*")
 _INITIAL = re.compile(r"[A-Z]\.")
 
 
@@ -79,16 +81,22 @@ class Writing:
 
     @cached_property
     def closing_quotes(self) -> set[int]:
-        """Straight quotes look alike, so they are paired in order, afresh in each paragraph."""
+        """Straight quotes look alike. Where spacing does not tell, they pair in order, afresh in each paragraph."""
         closing, open_in = set(), None
         for i in [i for i, form in enumerate(self.forms) if form in _QUOTES]:
             paragraph = bisect(self.paragraph_starts, i)
-            if open_in == paragraph:
+            if self._looks_closing(i, default=open_in == paragraph):
                 closing.add(i)
                 open_in = None
             else:
                 open_in = paragraph
         return closing
+
+    def _looks_closing(self, i: int, default: bool) -> bool:
+        before, after = self.joined[i - 1], self.joined[i]
+        if before and not after:
+            return default or self.forms[i - 1] not in _PAUSES  # said," Hello
+        return default and (before or not after or not self.forms[i + 1].isalpha() or self.forms[i - 1] in _END_MARKS)
 
     @cached_property
     def sentence_starts(self) -> list[int]:
@@ -103,6 +111,8 @@ class Writing:
             resume = i + 1
             while resume < len(forms) and resume not in starts and self._closes(resume):
                 resume += 1
+            while resume not in starts and _FOOTNOTE.fullmatch("".join(forms[resume : resume + 3])):
+                resume += 3
             if resume < len(forms) and self._ends_sentence(i, resume, is_second=i - 1 in starts):
                 starts.add(resume)
         return sorted(starts)
@@ -123,8 +133,10 @@ class Writing:
         if form != "." and self.forms[following - 1] not in _END_MARKS:  # "Why?" she asked; well... maybe
             return not next_form[0].islower()
         if form == ".":
-            if before.lower() in _TITLES or (is_second and before.isdigit() and len(before) <= 2):
+            if before.lower() in _TITLES or (is_second and _ITEM_NUMBER.fullmatch(before)):
                 return False
+            if before.isdigit() and len(before) == 1 and self.forms[mark - 2] in {":", ";", ",", "and"}:
+                return not next_form[0].islower()  # "two claims: 1. that"
             if before.lower() == "no":
                 return not next_form[0].isdigit()
             if before.lower() in _ABBREVIATIONS:

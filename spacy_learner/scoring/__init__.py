@@ -1,0 +1,1 @@
+"""Doc -> features -> score; training; agreement and fairness statistics."""
