@@ -19,6 +19,8 @@ from spacy_learner.errors import UserError
 COMMANDS = (
     "download",
     "analyze",
+    "train",
+    "evaluate",
 )
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -27,10 +27,7 @@ class MarkedEssays:
     unreadable: int = 0
 
 
-def read_marked(
-    source: EssaySource, targets: Sequence[str], scores: str | Path | None = None, ordered: Iterable[str] = ()
-) -> MarkedEssays:
-    """The marks of `ordered` targets stay text, whatever they look like."""
+def read_marked(source: EssaySource, targets: Sequence[str], scores: str | Path | None = None) -> MarkedEssays:
     found = MarkedEssays(targets=list(dict.fromkeys(targets)), columns=list(source.columns))
     essays = list(source)
     if scores is not None:
@@ -43,7 +40,7 @@ def read_marked(
         labels = {
             target: label
             for target, column in columns.items()
-            if (label := read_label(essay.columns.get(column, ""), essay.id, target in ordered)) is not None
+            if (label := read_label(essay.columns.get(column, ""), essay.id)) is not None
         }
         missing = ", ".join(f'"{target}"' for target in found.targets if target not in labels)
         if essay.problem:
@@ -59,9 +56,9 @@ def read_marked(
     return found
 
 
-def read_label(cell: str, where: str, as_text: bool = False) -> float | str | None:
+def read_label(cell: str, where: str) -> float | str | None:
     text = unicodedata.normalize("NFC", cell).strip()
-    if as_text or not re.fullmatch(r"[\d\s.,+\-−'．，]*", text):
+    if not re.fullmatch(r"[\d\s.,+\-−'．，]*", text):
         return None if text.casefold() in MISSING_NUMBERS else text
     try:
         return parse_number(text, where)

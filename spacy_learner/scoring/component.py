@@ -19,6 +19,7 @@ from ..measures.component import ParseReader
 from ..parsing.upstream import parse_before, parser_version
 from . import storage
 from .description import Description
+from .fitting import Labels, check_essay_count, find_scales, fit_model
 from .methods import Method
 from .model import ScoringModel, shipped_model
 from .predictions import headline_scores
@@ -92,8 +93,6 @@ class ProficiencyScorer(TrainablePipe):
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         """Fit to the marks in the examples' `cats`. Without any, as under `spacy assemble`, keep the weights."""
-        from .fitting import check_essay_count, find_scales, fit_model
-
         marked = [(eg.reference.text, labels) for eg in get_examples() if (labels := labels_of(eg.reference))]
         # A text classifier's `cats` are not marks.
         has_classifier = nlp and any("textcat" in nlp.get_pipe_meta(name).factory for name in nlp.component_names)
@@ -105,17 +104,18 @@ class ProficiencyScorer(TrainablePipe):
         marked = [(text, labels) for text, labels in marked if not labels.keys().isdisjoint(names)]
         check_essay_count(len(marked))
         find_scales([labels for _, labels in marked], names, self.cfg["levels"])  # fail before the slow part
-        essays, kept = [], []
-        docs = parse_before(nlp, self.name, (text for text, _ in marked))
-        for essay, (text, labels) in zip(map(self.describe, docs), marked, strict=True):
+        essays = list(map(self.describe, parse_before(nlp, self.name, (text for text, _ in marked))))
+        for essay, (text, _) in zip(essays, marked, strict=True):
             if essay.refusal:
                 warnings.warn(f"Not trained on {text[:40]!r}: {essay.refusal}.", stacklevel=1)
-            else:
-                essays.append(essay)
-                kept.append(labels)
-        scales = find_scales(kept, names, self.cfg["levels"])
+        self.fit(essays, [labels for _, labels in marked], names, parser_version(nlp))
+
+    def fit(self, essays: Sequence[Description], labels: Sequence[Labels], names: Sequence[str], parser: str) -> None:
+        """Essays that the guards refuse are left out."""
+        usable = [marks for essay, marks in zip(essays, labels, strict=True) if not essay.refusal]
+        scales = find_scales(usable, names, self.cfg["levels"])
         base = shipped_model(self.method) if self.method.builds_on_shipped else None
-        self.fitted = fit_model(self.method, essays, kept, scales, parser_version(nlp), base)
+        self.fitted = fit_model(self.method, [e for e in essays if not e.refusal], usable, scales, parser, base)
 
     def update(self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any) -> dict:
         """Nothing is left to learn step by step."""

@@ -7,7 +7,7 @@ import numpy as np
 from ..errors import UserError
 from .description import Description
 from .methods import Method
-from .model import FEWEST_WORDS, ScoringModel
+from .model import FEWEST_WORDS, Memory, ScoringModel
 from .scale import Label, Scale, find_scale
 from .target import Target
 
@@ -89,9 +89,8 @@ def fit_model(
         targets=targets,
         parser=parser,
         lengths=[min(FEWEST_WORDS, max(5, int(shortest * 0.8))), int(shortest * 0.7), int(longest * 1.5)],
-        fingerprints=distinct,
-        held_out=held_out.astype(np.float32),
-        base_fingerprints=base.fingerprints if base else distinct[:0],
+        memory=Memory(distinct, held_out.astype(np.float32)),
+        base_memory=base.memory if base else None,
     )
 
 

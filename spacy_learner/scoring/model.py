@@ -12,11 +12,25 @@ from . import storage
 from .description import Description
 from .methods import Estimator, Method
 from .reasons import word_reasons
+from .ridge import RidgeEstimator
 from .scale import Scale
 from .target import Target
 
 SHIPPED = Path(__file__).parent / "weights"
 FEWEST_WORDS = 25
+
+
+@dataclass
+class Memory:
+    """Which essays a model was trained on, so that no figure on them comes from a model that knew the answer."""
+
+    fingerprints: np.ndarray  # sorted
+    held_out: np.ndarray  # for each, the outputs of an estimator that was fitted without it; NaN if there was none
+
+    def recall(self, essay: Description) -> np.ndarray | None:
+        row = int(self.fingerprints.searchsorted(np.uint64(essay.fingerprint)))
+        is_known = row < len(self.fingerprints) and int(self.fingerprints[row]) == essay.fingerprint
+        return self.held_out[row].astype(float) if is_known else None
 
 
 @dataclass
@@ -26,9 +40,8 @@ class ScoringModel:
     targets: list[Target]
     parser: str
     lengths: list[int]  # in words: the shortest text that is scored, and the range of the training essays
-    fingerprints: np.ndarray  # sorted, of the training essays
-    held_out: np.ndarray  # for each of those, the outputs of an estimator that was fitted without it
-    base_fingerprints: np.ndarray  # of the training essays of the model that this one builds on
+    memory: Memory
+    base_memory: Memory | None  # that of the shipped model on which this one builds
 
     def score(self, essay: Description) -> dict[str, Any]:
         """The value of `doc._.proficiency_details`."""
@@ -60,27 +73,41 @@ class ScoringModel:
             return None
         return f"The text is {difference} the essays that the model was trained on; treat the score with caution."
 
-    def row_of(self, essay: Description) -> int | None:
-        """Where the essay is among the training essays, if it is one."""
-        row = int(self.fingerprints.searchsorted(np.uint64(essay.fingerprint)))
-        return row if row < len(self.fingerprints) and int(self.fingerprints[row]) == essay.fingerprint else None
+    def has_seen(self, essay: Description) -> bool:
+        return any(memory and memory.recall(essay) is not None for memory in (self.memory, self.base_memory))
 
     def unseen_outputs(self, essay: Description) -> np.ndarray:
-        """What the model says of an essay or, if it was trained on it, would have said otherwise."""
-        row = self.row_of(essay)
-        return self.estimator.explain(essay)[0] if row is None else self.held_out[row].astype(float)
+        """What the model says of an essay or, if it or its base was trained on it, would have said otherwise."""
+        if (held_out := self.memory.recall(essay)) is not None:
+            return held_out
+        outputs = self.estimator.explain(essay)[0]
+        if self.base_memory and (base_outputs := self.base_memory.recall(essay)) is not None:
+            assert isinstance(self.estimator, RidgeEstimator) and self.estimator.base
+            outputs = outputs + (base_outputs - self.estimator.base.explain(essay)[0]) @ self.estimator.base_weights
+        return outputs
 
     def files(self) -> dict[str, bytes]:
-        targets = [asdict(target) for target in self.targets]
-        return storage.pack({**vars(self), "estimator": self.estimator.state(), "targets": targets})
+        nested = {
+            "estimator": self.estimator.state(),
+            "targets": [asdict(target) for target in self.targets],
+            "memory": vars(self.memory),
+            "base_memory": self.base_memory and vars(self.base_memory),
+        }
+        return storage.pack(vars(self) | nested)
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any], method: Method) -> "ScoringModel":
         if state["method"] != method.name:
             raise UserError(f'This scorer was trained with the method "{state["method"]}", not "{method.name}".')
-        targets = [Target(**{**target, "scale": Scale(**target["scale"])}) for target in state["targets"]]
-        settings = {name: value for name, value in state.items() if name != "format_version"}
-        return cls(**{**settings, "estimator": method.restore(state["estimator"]), "targets": targets})
+        return cls(
+            method=state["method"],
+            estimator=method.restore(state["estimator"]),
+            targets=[Target(**{**target, "scale": Scale(**target["scale"])}) for target in state["targets"]],
+            parser=state["parser"],
+            lengths=state["lengths"],
+            memory=Memory(**state["memory"]),
+            base_memory=state["base_memory"] and Memory(**state["base_memory"]),
+        )
 
     @classmethod
     def from_folder(cls, folder: Path, method: Method) -> "ScoringModel":

@@ -60,15 +60,15 @@ def headline_scores(
     for target in targets:
         found = Predictions.collect(target.name, target.scale, details, labels)
         if found.rows:
-            agreement = statistics.kappa if target.is_classes else statistics.qwk
+            name, agreement = ("kappa", statistics.kappa) if target.is_classes else ("qwk", statistics.qwk)
             by_target[target.name] = {
-                "qwk": statistics.plain_number(agreement(found.human, found.bands)),
+                name: statistics.plain_number(agreement(found.human, found.bands)),
                 "exact": float(statistics.exact(found.human, found.bands)),
                 "rmse": None if target.is_classes else float(statistics.rmse(found.human, found.scores)),
                 "coverage": float(found.covered.mean()) if len(found.covered) else None,
             }
     return {
-        "proficiency_qwk": next((scores["qwk"] for scores in by_target.values()), None),
+        "proficiency_qwk": next((scores.get("qwk", scores.get("kappa")) for scores in by_target.values()), None),
         "proficiency_mcrmse": mcrmse({name: scores["rmse"] for name, scores in by_target.items()}),
         "proficiency_per_target": by_target,
     }

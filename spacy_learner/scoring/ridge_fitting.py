@@ -84,7 +84,7 @@ def _solve(blocks: dict, outputs: np.ndarray) -> tuple[dict[str, np.ndarray], np
     design = sparse.hstack([sparse.csr_array(matrix) for matrix, _ in blocks.values()], format="csr")
     design.data *= np.concatenate(scales)[design.indices]
     # With a scorer, RidgeCV keeps the predictions themselves.
-    ridge = RidgeCV(_PENALTIES, scoring="r2", gcv_mode="eigen", store_cv_results=True).fit(design, outputs)
+    ridge = RidgeCV(_PENALTIES, scoring="r2", store_cv_results=True).fit(design, outputs)
     coefficients = ridge.coef_.reshape(outputs.shape[1], -1).T * np.concatenate(scales)[:, None]
     held_out = ridge.cv_results_.reshape(*outputs.shape, -1)[:, :, list(_PENALTIES).index(ridge.alpha_)]
     return dict(zip(blocks, np.split(coefficients, np.cumsum(list(map(len, scales)))[:-1]), strict=True)), held_out

@@ -39,6 +39,13 @@ class Scale:
         """Where each value lies on the line of scores; levels count from 1."""
         return np.array(self.values, dtype=float) if self.kind == "numbers" else np.arange(1.0, len(self.values) + 1)
 
+    def describe(self) -> str:
+        if self.kind == "numbers":
+            return f"{len(self.values)} bands from {self.values[0]:g} to {self.values[-1]:g}"
+        if self.kind == "levels":
+            return f"levels {' < '.join(map(str, self.values))}"
+        return f"classes without an order: {', '.join(map(str, self.values))}"
+
     def number(self, label: Label, target: str) -> float:
         if self.kind == "numbers":
             if isinstance(label, str):

@@ -34,6 +34,11 @@ def smd(human: np.ndarray, system: np.ndarray) -> np.ndarray:
     return _divide(system.mean(-1) - human.mean(-1), human.std(-1, ddof=1))
 
 
+def pooled_smd(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Between two raters, neither of whom is the standard."""
+    return _divide(second.mean(-1) - first.mean(-1), np.sqrt((first.var(-1, ddof=1) + second.var(-1, ddof=1)) / 2))
+
+
 def exact(human: np.ndarray, system: np.ndarray) -> np.ndarray:
     return (human == system).mean(-1)
 
