@@ -61,7 +61,7 @@ def print_summary(results: Iterable[dict[str, Any]]) -> None:
     for result in results:
         if not shown:
             first = [name for name in list(result)[1:3] if name.startswith(("score_", "band_"))]
-            shown = {"id": "id"} | {name: name for name in first} | SHOWN_MEASURES
+            shown = {"id": "id"} | {name: name.partition("_")[0] for name in first} | SHOWN_MEASURES
         cells = [
             str(result[name]) if name.startswith("band_") and result[name] is not None else result[name]
             for name in shown
