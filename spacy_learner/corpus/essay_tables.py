@@ -8,7 +8,7 @@ from itertools import islice
 from statistics import median
 
 from spacy_learner.corpus.delimited import SAMPLE_ROWS
-from spacy_learner.corpus.tables import THOUSANDS_OR_DECIMALS, Row, Table, list_columns, match_column
+from spacy_learner.corpus.tables import THOUSANDS_OR_DECIMALS, ColumnError, Row, Table, list_columns, match_column
 from spacy_learner.errors import UserError
 
 TEXT_NAMES = ("text", "full_text", "essay_text", "essay")
@@ -18,7 +18,7 @@ LABEL_WORDS = 6  # a column whose cells are never longer holds none
 DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
 
 
-class NoEssaysError(UserError):
+class NoEssaysError(ColumnError):
     """The table holds nothing like an essay: a score sheet, say."""
 
 
@@ -53,11 +53,29 @@ class EssayTable:
             yield column, cell
 
 
+def find_essay_tables(
+    tables: list[Table], text_column: str | None, id_column: str | None
+) -> tuple[list[EssayTable], list[str]]:
+    """Of one file's tables, those with essays and the names of the others. It is an error if none has any."""
+    found, others, errors = [], [], []
+    for table in tables:
+        try:
+            found.append(EssayTable.of(table, text_column, id_column))
+        except ColumnError as error:
+            others.append(table.name)
+            errors.append(error)
+    if not found:
+        raise min(errors, key=lambda error: isinstance(error, NoEssaysError))
+    # Next to a sheet with a column named for essays, one that merely has long cells holds instructions or a rubric.
+    named = [part for part in found if match_column([part.text_column], *TEXT_NAMES)] or found
+    return named, others + [part.table.name for part in found if part not in named]
+
+
 def find_text_column(table: Table, requested: str | None) -> str:
     """The column asked for; else one with a usual name; else the only one that holds prose."""
     named = match_column(table.columns, *([requested] if requested else TEXT_NAMES))
     if named and f"{named}_2" in table.columns and not requested:
-        raise UserError(
+        raise ColumnError(
             f'{table.name}: two columns are called "{named}". Choose one: --text-column {named} or {named}_2.'
         )
     lengths = word_counts(table)
@@ -70,7 +88,7 @@ def find_text_column(table: Table, requested: str | None) -> str:
     if obvious and not requested:
         return wordy[0]
     fault = f'there is no column "{requested}"' if requested else "it is not clear which column holds the essays"
-    error = UserError if wordy else NoEssaysError
+    error = ColumnError if wordy else NoEssaysError
     raise error(f"{table.name}: {fault}. {list_columns(table.columns)} Name one with --text-column.")
 
 

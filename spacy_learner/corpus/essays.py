@@ -1,16 +1,20 @@
-"""Essays from files, folders, tables and standard input: the one reader behind every command."""
+"""Essays from files, folders, archives, tables and standard input: the one reader behind every command."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from spacy_learner.corpus.documents import read_document
-from spacy_learner.corpus.essay_tables import ID_NAMES, TEXT_NAMES, EssayTable, NoEssaysError
+from spacy_learner.corpus.archives import unpack
+from spacy_learner.corpus.documents import document_columns, read_document
+from spacy_learner.corpus.earlier_output import is_earlier_output
+from spacy_learner.corpus.essay_tables import ID_NAMES, TEXT_NAMES, EssayTable, NoEssaysError, find_essay_tables
 from spacy_learner.corpus.files import InputFile
 from spacy_learner.corpus.folders import STANDARD_INPUT, locate, readable_name, walk
-from spacy_learner.corpus.tables import TABLE_SUFFIXES, match_column, read_table
+from spacy_learner.corpus.limits import MAX_TEXT_CHARACTERS, TOO_LONG
+from spacy_learner.corpus.tables import TABLE_SUFFIXES, ColumnError, match_column, read_tables
 from spacy_learner.errors import UserError
 
 Input = str | Path | InputFile
@@ -26,6 +30,11 @@ class Essay:
     columns: dict[str, str] = field(default_factory=dict)
     problem: str | None = None  # why it could not be read; the text is then empty
 
+    def __post_init__(self) -> None:
+        if len(self.text) > MAX_TEXT_CHARACTERS:
+            object.__setattr__(self, "problem", f"{self.id}: {TOO_LONG}")
+            object.__setattr__(self, "text", "")
+
 
 @dataclass(frozen=True)
 class Document:
@@ -36,7 +45,7 @@ class Document:
 class EssaySource:
     """Essays in input order. Each pass reads the files again, and holds one essay at a time.
 
-    `columns` names what every essay carries along. `skipped` names the tables found in a folder that hold no essays.
+    `columns` names what every essay carries along. `skipped` names the tables and sheets that hold no essays.
     """
 
     def __init__(self, inputs: list[Input], text_column: str | None, id_column: str | None) -> None:
@@ -44,12 +53,15 @@ class EssaySource:
         self._text_column = text_column
         self._id_column = id_column
         self._spelling: dict[str, str] = {}  # "Grade" in one table and "grade" in the next are one column
+        self._named_tables: dict[InputFile, list[Document | EssayTable]] = {}  # a workbook is slow to open
         self.columns: list[str] = []
         self.skipped: list[str] = []
         empty = True
         for part in self._parts():
             empty = empty and isinstance(part, EssayTable) and not any(self._read_rows(part))
-            self._add_columns(part.carried if isinstance(part, EssayTable) else ["folder"])
+            self._add_columns(
+                part.carried if isinstance(part, EssayTable) else ["folder", *document_columns(part.file)]
+            )
         if empty:
             raise UserError(f"{', '.join(str(getattr(given, 'name', given)) for given in inputs)}: found no essays.")
 
@@ -84,27 +96,38 @@ class EssaySource:
 
     def _parts(self) -> Iterator[Document | EssayTable]:
         for place, label in self._inputs:
-            named = isinstance(place, InputFile)
-            for file in [place] if isinstance(place, InputFile) else walk(place):
+            if isinstance(place, InputFile) and self._is_table(place, named=True):
+                if place not in self._named_tables:
+                    self._named_tables[place] = self._open_tables(place, label, named=True)
+                yield from self._named_tables[place]
+                continue
+            for file in files_in(place):
                 below = PurePosixPath(file.name).parent
                 folder = str(below) if below.name and len(self._inputs) == 1 else label
-                if file.suffix in TABLE_SUFFIXES and not file.problem:
-                    yield from self._open_table(file, folder, named)
+                if file is not place and is_earlier_output(file):
+                    continue
+                if self._is_table(file, named=False):
+                    yield from self._open_tables(file, folder, named=False)
                 else:
                     yield Document(file, folder)
 
-    def _open_table(self, file: InputFile, folder: str, named: bool) -> Iterator[Document | EssayTable]:
+    def _is_table(self, file: InputFile, named: bool) -> bool:
+        piped_table = named and not file.suffix and self._text_column is not None
+        return not file.problem and (file.suffix in TABLE_SUFFIXES or piped_table)
+
+    def _open_tables(self, file: InputFile, folder: str, named: bool) -> list[Document | EssayTable]:
         expected = [self._text_column] if self._text_column else list(TEXT_NAMES)
         expected += [self._id_column] if self._id_column else ID_NAMES
         try:
-            yield EssayTable.of(read_table(file, expected), self._text_column, self._id_column)
+            found, others = find_essay_tables(read_tables(file, expected), self._text_column, self._id_column)
         except UserError as error:
-            if named:
+            if named and isinstance(error, ColumnError):
                 raise
             if not isinstance(error, NoEssaysError):
-                yield Document(InputFile(file.name, 0, file.opener, str(error)), folder)
-            elif file.name not in self.skipped:
-                self.skipped.append(file.name)
+                return [Document(replace(file, problem=str(error)), folder)]
+            found, others = [], [file.name]
+        self.skipped += [name for name in others if name not in self.skipped]
+        return list(found)
 
     def _essay(self, id: str, text: str, cells: Iterable[tuple[str, str]], problem: str | None = None) -> Essay:
         columns = dict.fromkeys(self.columns, "")
@@ -114,7 +137,8 @@ class EssaySource:
     def _read_document(self, document: Document) -> Essay:
         cells = [("folder", document.folder)]
         try:
-            return self._essay(document.file.name, read_document(document.file), cells)
+            text, headers = read_document(document.file)
+            return self._essay(document.file.name, text, [*headers.items(), *cells])
         except UserError as error:
             return self._essay(document.file.name, "", cells, str(error))
 
@@ -126,29 +150,43 @@ class EssaySource:
             yield self._essay(part.table.name, "", [], str(error))
 
 
+def files_in(place: Path | InputFile) -> Iterator[InputFile]:
+    if isinstance(place, InputFile):
+        yield from unpack(place, "")
+    else:
+        for file in walk(place):
+            yield from unpack(file, f"{file.name}/")
+
+
 def folder_labels(inputs: list[Input]) -> list[str]:
-    """The name of each input's folder; its whole path where two folders have one name."""
-    folders = [
-        None if isinstance(given, InputFile) or str(given) == STANDARD_INPUT else containing_folder(Path(given))
-        for given in inputs
-    ]
-    names = Counter(path.name for path in {folder.resolve() for folder in folders if folder})
+    """The name of each input's folder or archive; its whole path where two have one name."""
+    folders = [folder_of(given) for given in inputs]
+    names = {folder: short_name(folder) for folder in folders if folder}
+    places = Counter(name for _, name in {(folder.resolve(), name) for folder, name in names.items()})
     return [
-        readable_name(folder.resolve().name if names[folder.resolve().name] == 1 else folder.as_posix())
-        if folder
-        else ""
+        readable_name(names[folder] if places[names[folder]] == 1 else folder.as_posix()) if folder else ""
         for folder in folders
     ]
 
 
-def containing_folder(path: Path) -> Path:
-    return path if path.is_dir() else path.parent
+def folder_of(given: Input) -> Path | None:
+    if isinstance(given, InputFile):
+        return Path(given.name) if given.suffix == ".zip" else None
+    if str(given) == STANDARD_INPUT:
+        return None
+    path = Path(given)
+    return path if path.is_dir() or path.suffix.lower() == ".zip" else path.parent
+
+
+def short_name(folder: Path) -> str:
+    name = Path(os.path.abspath(folder)).name  # noqa: PTH100 (a link keeps its own name)
+    return name[:-4] if name.lower().endswith(".zip") else name
 
 
 def read_essays(
     inputs: Input | Iterable[Input], *, text_column: str | None = None, id_column: str | None = None
 ) -> EssaySource:
-    """Open files, folders, tables with one essay a row, or "-" for standard input.
+    """Open files, folders, zip archives, tables with one essay a row, or "-" for standard input.
 
     A missing input, or a named table without a clear text column, is an error at once. Anything else that cannot be
     read becomes an essay with a `problem`.

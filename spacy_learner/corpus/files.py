@@ -1,11 +1,13 @@
 """One file to be read, wherever it lies."""
 
 import io
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
+from zipfile import BadZipFile
 
 from spacy_learner.corpus.decoding import open_text
 from spacy_learner.corpus.limits import MAX_DOCUMENT_BYTES, MAX_ROW_CHARACTERS, MAX_TABLE_BYTES, check_size
@@ -46,13 +48,20 @@ class InputFile:
         try:
             with self.opener() as stream:
                 yield stream
+        except (BadZipFile, zlib.error, EOFError, NotImplementedError) as error:  # all from within an archive
+            raise self.damaged() from error
         except OSError as error:
             raise UserError(f"{self.name}: {error.strerror or error}.") from error
 
-    def read(self) -> bytes:
-        check_size(self.name, self.size, MAX_DOCUMENT_BYTES, "a document")
+    def damaged(self) -> UserError:
+        return UserError(f"{self.name}: the file is damaged. Ask for a new copy, or open it and save it again.")
+
+    def read(self, limit: int = MAX_DOCUMENT_BYTES, what: str = "a document") -> bytes:
+        if self.problem:
+            raise UserError(self.problem)
+        check_size(self.name, self.size, limit, what)
         with self.open() as stream:
-            return stream.read()
+            return stream.read(self.size + 1)
 
     def lines(self) -> Iterator[str]:
         """The decoded lines of a file that may be too long to hold."""

@@ -1,5 +1,6 @@
 """Tables as people save them: a header somewhere near the top, then rows of strings."""
 
+import json
 import math
 import re
 import unicodedata
@@ -10,18 +11,25 @@ from difflib import get_close_matches
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy_learner.corpus.delimited import SAMPLE_ROWS, find_dialect, read_cells
 from spacy_learner.corpus.files import InputFile
+from spacy_learner.corpus.jsonl import parse_json_line
 from spacy_learner.errors import UserError
 
-TABLE_SUFFIXES = (".csv", ".tsv")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
+OTHER_SPREADSHEETS = (".xls", ".ods", ".numbers")
+SPREADSHEET_ADVICE = "this kind of spreadsheet cannot be read. Save it as .xlsx or .csv."
 MISSING_NUMBERS = {"", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
 NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 
 NumberedCells = Iterator[tuple[int, list[str]]]
+
+
+class ColumnError(UserError):
+    """The table can be read, but a column is missing or must be named."""
 
 
 class Row(NamedTuple):
@@ -51,13 +59,71 @@ class Table:
 
 
 def read_table(path: str | Path | InputFile, expected: Sequence[str] = ()) -> Table:
-    """Open a table. `expected` names columns that it may have, which helps to tell its header from a title."""
+    """Open a table. `expected` names columns that it may have, which helps to tell its header from a title.
+
+    Of a workbook this is the first sheet with the most of those columns, and after it all sheets with the same header.
+    """
     file = InputFile.at(path)
-    dialect = find_dialect(file, expected)
-    table = table_from_cells(file.name, partial(read_cells, file, dialect), expected, dialect.separator != ",")
-    if table is None:
+    tables = read_tables(file, expected)
+    best = max(tables, key=lambda table: sum(bool(match_column(table.columns, name)) for name in expected))
+    alike = [table for table in tables if table.columns == best.columns]
+    if len(alike) == 1:
+        return best
+    return Table(file.name, best.columns, lambda: (row for table in alike for row in table.rows()))
+
+
+def read_tables(file: InputFile, expected: Sequence[str] = ()) -> list[Table]:
+    """The tables in a file: one, or one for each sheet."""
+    if file.suffix in (".jsonl", ".ndjson"):
+        tables = [table_from_json_lines(file)]
+    elif file.suffix == ".xlsx":
+        from spacy_learner.corpus.workbooks import read_sheets
+
+        sheets = {title: rows for title, rows in read_sheets(file).items() if rows}
+        tables = [
+            table_from_cells(file.name if len(sheets) == 1 else f"{file.name}[{title}]", rows.__iter__, expected)
+            for title, rows in sheets.items()
+        ]
+    elif file.suffix in OTHER_SPREADSHEETS:
+        raise UserError(f"{file.name}: {SPREADSHEET_ADVICE}")
+    else:
+        dialect = find_dialect(file, expected)
+        tables = [table_from_cells(file.name, partial(read_cells, file, dialect), expected, dialect.separator != ",")]
+    if not any(tables):
         raise UserError(f"{file.name}: the table is empty.")
-    return table
+    return [table for table in tables if table]
+
+
+def table_from_json_lines(file: InputFile) -> Table | None:
+    """Its columns are the keys of all its lines."""
+    keys: dict[str, None] = {}
+
+    def records() -> Iterator[tuple[int, dict[str, Any], str | None]]:
+        for number, line in enumerate(file.lines(), 1):
+            try:
+                if line.strip():
+                    yield number, parse_json_line(line, f"{file.name}, line {number}"), None
+            except UserError as error:
+                yield number, {}, str(error)
+
+    first_problem = None
+    for _, record, problem in records():
+        keys.update(dict.fromkeys(record))
+        first_problem = first_problem or problem
+    if not keys and first_problem:
+        raise UserError(first_problem)
+    columns = distinct_names(json_cell(key) for key in keys)
+
+    def rows() -> Iterator[Row]:
+        for number, record, problem in records():
+            yield Row(number, dict(zip(columns, (json_cell(record.get(key)) for key in keys), strict=True)), problem)
+
+    return Table(file.name, columns, rows) if keys else None
+
+
+def json_cell(value: Any) -> str:
+    text = "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text.encode(errors="ignore").decode()  # JSON can spell half a character, which no output could hold
 
 
 def table_from_cells(
@@ -152,7 +218,7 @@ def find_column(columns: Iterable[str], *names: str, where: str) -> str:
         by_folded = {fold(column): column for column in columns}
         close = get_close_matches(fold(names[0]), by_folded, n=1)
         hint = f' Did you mean "{by_folded[close[0]]}"?' if close else ""
-        raise UserError(f'{where}: there is no column "{names[0]}". {list_columns(columns)}{hint}')
+        raise ColumnError(f'{where}: there is no column "{names[0]}". {list_columns(columns)}{hint}')
     return found
 
 

@@ -1,16 +1,20 @@
 """Output that appears whole or not at all, and never in the place of an input."""
 
 import csv
+import glob
 import json
 import os
 import re
 import shutil
 import tempfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
+from spacy_learner.corpus.earlier_output import is_earlier_output
+from spacy_learner.corpus.files import InputFile
 from spacy_learner.corpus.folders import STANDARD_INPUT, is_pipeline
 from spacy_learner.corpus.tables import NUMBER
 from spacy_learner.errors import UserError
@@ -48,12 +52,8 @@ def would_replace(target: Path, source: Path) -> bool:
     if not source.is_dir():
         return False
     if any(parent.samefile(source) for parent in target.parents):
-        return is_pipeline(source) or not is_earlier_output(target)
+        return is_pipeline(source) or not (is_pipeline(target) or is_earlier_output(InputFile.at(target)))
     return any(path.is_symlink() and path.resolve().is_relative_to(target) for path in source.rglob("*"))
-
-
-def is_earlier_output(path: Path) -> bool:
-    return is_pipeline(path)
 
 
 @contextmanager
@@ -66,7 +66,8 @@ def whole_or_nothing(path: str | Path) -> Iterator[Path]:
     if target.is_dir() and any(target.iterdir()) and not is_pipeline(target):
         raise UserError(f"{path}: this folder holds other files. Choose a new or empty one.")
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{target.name[:40]}.", suffix=".draft", dir=target.parent) as scratch:
+    drafts = beside(target, "draft-")
+    with tempfile.TemporaryDirectory(prefix=drafts.name, dir=target.parent) as scratch:
         draft = Path(scratch, target.name)
         yield draft
         if target.exists():
@@ -76,6 +77,13 @@ def whole_or_nothing(path: str | Path) -> Iterator[Path]:
             if target.is_dir():
                 target.rename(draft.with_name(f"{draft.name}.old"))
         draft.replace(target)
+    for abandoned in target.parent.glob(f"{glob.escape(drafts.name)}*"):  # by runs that were killed
+        shutil.rmtree(abandoned, ignore_errors=True)
+
+
+def beside(path: Path, purpose: str) -> Path:
+    """A hidden name next to an output, short enough for any file system and shared with no other output."""
+    return path.with_name(f".{path.name[:40]}.{zlib.crc32(os.fsencode(path.name)):08x}.{purpose}")
 
 
 def as_text_cell(value: Any) -> Any:
@@ -113,8 +121,15 @@ def json_lines_writer(path: Path) -> Iterator[WriteRow]:
         yield lambda record: stream.writelines([json_line(record)])
 
 
+def workbook_writer(path: Path) -> AbstractContextManager[WriteRow]:
+    from spacy_learner.corpus import workbooks
+
+    return workbooks.workbook_writer(path)
+
+
 WRITERS: dict[str, Callable[[Path], AbstractContextManager[WriteRow]]] = {
     ".csv": csv_writer,
+    ".xlsx": workbook_writer,
     ".jsonl": json_lines_writer,
 }
 

@@ -131,3 +131,16 @@ def test_leftovers_of_exports_are_dropped(make):
     make({"a.txt": "\ufeff\ufeffI like school, and I like my teachers, and I like my friends. " + PROSE + "\0\x1a"})
     (essay,) = read_essays("a.txt")
     assert essay.text == "I like school, and I like my teachers, and I like my friends. " + PROSE
+
+
+def test_json_lines(read):
+    lines = '{"ID": 1, "Text": "One."}\n\n{oops\n{"ID": "007", "Text": "Two\\ud83d.", "tags": ["a"], "score": 3.5}\n'
+    first, bad, last = read("a.jsonl", lines)
+    assert first == Essay("1", "One.", {"tags": "", "score": ""})
+    assert "line 3: not valid JSON" in bad.problem
+    assert last == Essay("007", "Two.", {"tags": '["a"]', "score": "3.5"})
+
+
+def test_a_table_on_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"id,body\n1,One.\n")))
+    assert list(read_essays("-", text_column="body")) == [Essay("1", "One.")]
