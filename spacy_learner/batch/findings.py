@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import spacy_learner
+from spacy_learner.corpus.folders import is_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -25,6 +27,14 @@ class Settings:
 
     def load(self) -> "Language":
         return spacy_learner.load(parser=self.parser, model=self.model, score=self.score)
+
+    def folders(self) -> dict[str, Path]:
+        """The settings that name a pipeline's folder on this machine."""
+        named = {"parser": self.parser, "model": None if self.model == "transformer" else self.model}
+        return {setting: Path(name) for setting, name in named.items() if name and is_pipeline(Path(name))}
+
+    def files(self) -> list[Path]:
+        return sorted(file for folder in self.folders().values() for file in folder.rglob("*") if file.is_file())
 
 
 def examine(nlp: "Language", texts: Sequence[str | None], evidence: bool) -> list[Findings]:

@@ -34,7 +34,7 @@ def test_every_row_has_the_same_columns(nlp):
     assert (unreadable["note"], unreadable["W"]) == ("Damaged.", None)
     assert (empty["W"], empty["MLT"], empty["score_overall"], bool(empty["note"])) == (0, None, None, True)
     assert short["W"] == 3
-    assert "the limit is 2,000,000" in long["note"]
+    assert "the limit for one text is 2,000,000" in long["note"]
 
 
 def test_carried_columns_give_way(nlp):

@@ -8,6 +8,7 @@ import pytest
 
 from spacy_learner.batch import Settings
 from spacy_learner.cli import main
+from spacy_learner.measures.table import MEASURES
 
 
 @pytest.fixture(autouse=True)
@@ -96,3 +97,37 @@ def test_standard_input_with_nothing_heavy_imported():
 def test_help_does_not_wait_for_spacy():
     code = "import sys; from spacy_learner.cli import build_parser; build_parser(); sys.exit('spacy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.xlsx", "out.jsonl"])
+def test_results_may_be_kept_beside_the_essays(output, capsys):
+    Path("a.txt").write_text("I like school.")
+    for _ in range(2):
+        assert main(["analyze", ".", "--output", output, "--report", "report.html"]) == 0
+        assert f"Wrote 1 row to {output}" in capsys.readouterr().err
+    assert "I like school." in Path("report.html").read_text("utf-8")
+    assert {path.name for path in Path().iterdir()} == {"a.txt", output, "report.html"}
+
+
+def test_forms_of_one_essay_give_one_row(shared):
+    assert main(["analyze", str(shared / "inputs" / "same"), "--output", "out.csv"]) == 0
+    rows = {row.pop("id"): row for row in read_rows("out.csv")}
+    clean, unspaced = rows.pop("clean.txt"), rows.pop("no-space-after-stop.txt")
+    assert rows == dict.fromkeys(rows, clean)
+    assert len(rows) >= 8
+    assert all(unspaced[measure.name] == clean[measure.name] for measure in MEASURES if measure.unit == "count")
+    assert float(unspaced["score_overall"]) == pytest.approx(float(clean["score_overall"]), abs=0.25)
+
+
+def test_odd_files_get_notes(shared):
+    assert main(["analyze", str(shared / "inputs" / "odd"), "--output", "out.csv"]) == 1
+    rows = {row["id"]: row for row in read_rows("out.csv")}
+    assert [name for name, row in rows.items() if row["score_overall"]] == ["markup.txt"]
+    assert (rows["one-word.txt"]["W"], rows["one-word.txt"]["MLT"], rows["no-word-twice.txt"]["mtld"]) == ("1", "", "")
+    notes = {
+        "empty.txt": "empty",
+        "japanese.txt": "not English",
+        "one-sentence-repeated.txt": "repeats itself",
+        "cut-short.docx": "damaged",
+    }
+    assert all(words in rows[name]["note"] for name, words in notes.items())

@@ -1,0 +1,105 @@
+"""Where texts are examined: in this process, or in several on this machine. cluster.py adds a third place."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from spacy_learner.batch.findings import Findings, Settings, examine
+from spacy_learner.errors import UserError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+Texts = list[str | None]
+Pending = Callable[[], list[Findings]]  # waits for the findings
+
+CHUNKS_PER_WORKER = 4  # enough that no worker idles behind a slow chunk
+MAX_NEW_WORDS = 60_000
+CHARACTERS_PER_JOB = 400_000  # about twice as long to examine as a worker takes to start
+MAX_DEFAULT_JOBS = 8  # each holds a pipeline in memory
+LARGE_MODEL_BYTES = 100_000_000
+
+
+class Workers(NamedTuple):
+    submit: Callable[[Texts], Pending]
+    capacity: Callable[[], int]  # how many chunks to have under way
+
+
+class Examiner:
+    """A pipeline that is loaded on first use, and afresh when the words that spaCy remembers have grown too many."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._nlp: Language | None = None
+        self._word_limit = 0
+        self._lock = threading.Lock()
+
+    def __call__(self, texts: Texts, evidence: bool) -> list[Findings]:
+        from threadpoolctl import threadpool_limits
+
+        with self._lock:
+            if self._nlp is None or len(self._nlp.vocab) > self._word_limit:
+                self._nlp = None
+                self._nlp = self._settings.load()
+                self._word_limit = len(self._nlp.vocab) + MAX_NEW_WORDS
+            # The matrices are too small to gain from threads, and workers would fight over the cores.
+            with threadpool_limits(1, "blas"):
+                return examine(self._nlp, texts, evidence)
+
+
+# A worker process keeps its pipeline here between chunks, under the name of the run.
+EXAMINERS: dict[str, Examiner] = {}
+
+
+def examine_in_worker(run: str, texts: Texts, evidence: bool) -> list[Findings]:
+    return EXAMINERS[run](texts, evidence)
+
+
+@contextmanager
+def this_process(pipeline: "Settings | Language", evidence: bool) -> Iterator[Workers]:
+    examiner = Examiner(pipeline) if isinstance(pipeline, Settings) else partial(examine, pipeline)
+    yield Workers(lambda texts: partial(examiner, texts, evidence), lambda: 1)
+
+
+@contextmanager
+def local_processes(settings: Settings, evidence: bool, jobs: int) -> Iterator[Workers]:
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), start_worker, (settings,))
+    try:
+        yield Workers(
+            lambda texts: pool.submit(examine_in_worker, "local", texts, evidence).result,
+            lambda: jobs * CHUNKS_PER_WORKER,
+        )
+    except BrokenExecutor as error:
+        raise UserError("A worker process died, perhaps for lack of memory. Run again with fewer --jobs.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def start_worker(settings: Settings) -> None:
+    os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    EXAMINERS["local"] = Examiner(settings)
+
+
+def end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def default_jobs(characters: int, settings: Settings) -> int:
+    """As many processes as the input repays. A transformer is large, and uses all cores from one process."""
+    if characters < 2 * CHARACTERS_PER_JOB or settings.model == "transformer":
+        return 1
+    if sum(file.stat().st_size for file in settings.files()) > LARGE_MODEL_BYTES:
+        return 1
+    from joblib import cpu_count  # unlike os.cpu_count, it knows a container's quota
+
+    return min(cpu_count(), MAX_DEFAULT_JOBS, characters // CHARACTERS_PER_JOB)
