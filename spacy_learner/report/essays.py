@@ -56,17 +56,20 @@ class Entry:
             raise UserError("A report needs the texts and their spans: analyze the essays with evidence=True.")
         details = result["proficiency_details"] or {}
         row = list(row_of(result).items())
+        text = displayable(result["text"])
+        spans = {
+            kind.group: [(span["start"], span["end"]) for span in result["spans"].get(kind.group, ())]
+            for kind in HIGHLIGHTS
+        }
+        spans["gaps"] = [blank_lines.span() for blank_lines in re.finditer(r"\n\s*\n", text)]
         return cls(
             result["id"],
             result["note"],
-            displayable(result["text"]),
+            text,
             result["W"],
             {name: mark for name, mark in details.items() if name != "note" and mark["band"] is not None},
             [None if (value := result[measure.name]) is None else round(value, 4) for measure in MEASURES],
-            {
-                kind.group: ",".join(f"{span['start']},{span['end']}" for span in result["spans"].get(kind.group, ()))
-                for kind in HIGHLIGHTS
-            },
+            {group: ",".join(f"{start},{end}" for start, end in own) for group, own in spans.items()},
             dict(row[list(result).index(MEASURES[-1].name) + 1 :]),
         )
 

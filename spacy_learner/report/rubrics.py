@@ -72,15 +72,16 @@ class Rubric:
         first, last = self.scale.values[min(ceil(low) - 1, own)], self.scale.values[max(floor(high) - 1, own)]
         return f"{first}" if first == last else f"{first} to {last}"
 
-    def distribution(self, bands: Sequence[Label]) -> list[tuple[str, int]]:
-        """A label and a count for each bar; on a long scale, neighbouring values share one."""
-        counts, values = Counter(bands), self.scale.values
+    def value_groups(self) -> dict[str, list[Label]]:
+        """The values by their labels; on a long scale, neighbouring ones share a label."""
+        values = self.scale.values
         width = ceil(len(values) / MOST_BARS) if self.scale.kind == "numbers" else 1
         groups = [values[start : start + width] for start in range(0, len(values), width)]
-        return [
-            ("–".join(dict.fromkeys(map(self.label, (group[0], group[-1])))), sum(counts[value] for value in group))
-            for group in groups
-        ]
+        return {"–".join(dict.fromkeys(map(self.label, (group[0], group[-1])))): group for group in groups}
+
+    def distribution(self, bands: Sequence[Label]) -> list[tuple[str, int]]:
+        counts = Counter(bands)
+        return [(label, sum(counts[value] for value in group)) for label, group in self.value_groups().items()]
 
 
 def rubrics_of(model: str | Path | None) -> list[Rubric]:

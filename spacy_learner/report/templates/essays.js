@@ -15,7 +15,7 @@ function startReport(report) {
     const text = page.querySelector(".text");
     if (text) {
       const switches = copy("#switches");
-      const offsets = {};
+      const offsets = { gaps: JSON.parse(text.dataset.gaps) };
       for (const box of switches.querySelectorAll("input")) {
         offsets[box.value] = JSON.parse(text.dataset[box.value]);
         box.checked = shownKinds.has(box.value);

@@ -1,5 +1,5 @@
 "use strict";
-// A button in a heading of a table.sortable sorts by that column: by each cell's data-sort number, else by its text.
+// A button in a heading of a table.sortable sorts by that column: by each cell's data-sort, else by its text.
 
 function sortKey(cell) {
   const key = cell.dataset.sort ?? cell.textContent.trim();
