@@ -26,7 +26,7 @@ def test_a_mistake_on_a_worker_is_one_line(cluster, samples, capsys):
 
 
 def test_an_own_model_reaches_the_workers_and_a_killed_one_costs_no_row(cluster, essays, tmp_path):
-    marked = [{"id": essay.id, "text": essay.text, "mark": int(essay.id) % 6} for essay in essays if essay.text]
+    marked = [{"text": text, "mark": mark} for mark in range(6) for text in essays[mark].text.split("\n\n")]
     write_rows(marked, tmp_path / "marked.csv")
     assert main(["train", str(tmp_path / "marked.csv"), "--target", "mark", "--output", str(tmp_path / "model")]) == 0
     settings = Settings(model=str(tmp_path / "model"))
