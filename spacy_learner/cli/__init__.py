@@ -21,6 +21,7 @@ COMMANDS = (
     "analyze",
     "train",
     "evaluate",
+    "serve",
 )
 
 

@@ -11,7 +11,7 @@ from spacy_learner.errors import UserError
 from spacy_learner.measures.table import MEASURES
 from spacy_learner.report.page import render_page, write_page
 from spacy_learner.report.peers import Values, find_peers
-from spacy_learner.report.rubrics import Mark, Rubric, find_rubrics
+from spacy_learner.report.rubrics import Mark, Rubric, fitting_rubrics, rubrics_of
 from spacy_learner.scoring.scale import Label
 
 MAX_REPORT_ESSAYS = 20_000
@@ -98,13 +98,12 @@ def check_report_size(essays: int) -> None:
         )
 
 
-def report_context(results: Iterable[Mapping[str, Any]], model: str | Path | None) -> dict[str, Any]:
-    entries = list(map(Entry.of, results))
+def report_context(entries: Sequence[Entry], rubrics: list[Rubric]) -> dict[str, Any]:
     if not entries:
         raise UserError("A report needs at least one essay.")
     scored = [entry for entry in entries if entry.marks]
     marks = {name: [entry.marks[name] for entry in scored] for name in (scored[0].marks if scored else ())}
-    rubrics = find_rubrics(marks, model)
+    rubrics = fitting_rubrics(rubrics, marks)
     first = rubrics[0] if rubrics else None
     peers = find_peers([(entry.band(first), entry.values) for entry in entries if entry.words], first)
     return {
@@ -124,8 +123,8 @@ def report_context(results: Iterable[Mapping[str, Any]], model: str | Path | Non
     }
 
 
-def render_report(results: Iterable[Mapping[str, Any]], model: str | Path | None = None) -> str:
-    return render_page("essays.html", **report_context(results, model))
+def render_report(entries: Sequence[Entry], rubrics: list[Rubric]) -> str:
+    return render_page("essays.html", **report_context(entries, rubrics))
 
 
 def write_report(results: Iterable[Mapping[str, Any]], path: str | Path, model: str | Path | None = None) -> None:
@@ -133,4 +132,5 @@ def write_report(results: Iterable[Mapping[str, Any]], path: str | Path, model: 
 
     `model` names the scorer, as in `spacy_learner.load`, so that scores are drawn on its whole scale.
     """
-    write_page("essays.html", path, **report_context(results, model))
+    entries = list(map(Entry.of, results))
+    write_page("essays.html", path, **report_context(entries, rubrics_of(model)))

@@ -93,11 +93,8 @@ def rubrics_of(model: str | Path | None) -> list[Rubric]:
     return [Rubric(target["name"], Scale(**target["scale"]), is_shipped) for target in targets]
 
 
-def find_rubrics(marks: Mapping[str, Sequence[Mark]], model: str | Path | None) -> list[Rubric]:
-    """The model's rubrics, if these marks can be its own; else as much of each as the marks show."""
-    if not marks:
-        return []
-    rubrics = rubrics_of(model)
+def fitting_rubrics(rubrics: list[Rubric], marks: Mapping[str, Sequence[Mark]]) -> list[Rubric]:
+    """These rubrics, if the marks can be theirs; else as much of each as the marks show."""
     if [rubric.name for rubric in rubrics] == list(marks) and all(
         mark["band"] in rubric.scale.values for rubric in rubrics for mark in marks[rubric.name]
     ):

@@ -1,0 +1,1 @@
+document.getElementById("openapi").search = location.search; // the token, if there is one
