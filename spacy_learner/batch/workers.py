@@ -1,5 +1,6 @@
 """Where texts are examined: in this process, or in several on this machine. cluster.py adds a third place."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -44,13 +45,28 @@ class Examiner:
         from threadpoolctl import threadpool_limits
 
         with self._lock:
-            if self._nlp is None or len(self._nlp.vocab) > self._word_limit:
+            if self._nlp is not None and len(self._nlp.vocab) > self._word_limit:
                 self._nlp = None
-                self._nlp = self._settings.load()
+                gc.collect()  # its parts refer to one another, and must be gone before the next is loaded
+            if self._nlp is None:
+                with no_garbage_collection():
+                    self._nlp = self._settings.load()
                 self._word_limit = len(self._nlp.vocab) + MAX_NEW_WORDS
             # The matrices are too small to gain from threads, and workers would fight over the cores.
             with threadpool_limits(1, "blas"):
                 return examine(self._nlp, texts, evidence)
+
+
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """Loading makes many objects and no garbage; looking for some takes a tenth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 # A worker process keeps its pipeline here between chunks, under the name of the run.

@@ -5,6 +5,8 @@ Heavy imports belong inside `run`, so that help and mistakes are answered at onc
 """
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -37,6 +39,7 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Exit status 0: all was read; 1: some input could not be read; 2: nothing was done."""
     args = build_parser().parse_args(argv)
+    atexit.register(gc.freeze)  # spares Python a last search for garbage among all of spaCy's objects
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that cannot show a Japanese name
     try:
