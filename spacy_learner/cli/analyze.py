@@ -8,6 +8,7 @@ from typing import Any
 
 from spacy_learner.cli.options import Subparsers, add_inputs, add_parser_option, open_inputs, positive_integer
 from spacy_learner.cli.terminal import table_lines, tell, with_progress
+from spacy_learner.errors import UserError
 
 Result = dict[str, Any]
 
@@ -45,6 +46,7 @@ def run(args: argparse.Namespace) -> int:
             check_output(path, [*args.inputs, args.model, args.parser], suffixes)
     source = open_inputs(args)
     count, characters = source.size()
+    check_room(args, count)
     settings = Settings(args.parser, args.model, score=not args.no_score)
     evidence = bool(args.report or (args.output or "").lower().endswith(".jsonl"))
     jobs = args.jobs or default_jobs(characters, settings)
@@ -75,6 +77,19 @@ def run(args: argparse.Namespace) -> int:
     if tally[False]:
         tell(f"{tally[False]:,} of {tally.total():,} could not be read; the note in each row says why.")
     return 1 if tally[False] else 0
+
+
+def check_room(args: argparse.Namespace, count: int) -> None:
+    """Refuse now what would not fit at the end of a long run."""
+    if (args.output or "").lower().endswith(".xlsx"):
+        from spacy_learner.corpus.workbooks import check_sheet_rows
+
+        check_sheet_rows(args.output, count + 1)
+    if args.report:
+        from spacy_learner.report.essays import MAX_REPORT_ESSAYS
+
+        if count > MAX_REPORT_ESSAYS:
+            raise UserError(f"A report holds up to {MAX_REPORT_ESSAYS:,} essays, not {count:,}. Use --output instead.")
 
 
 def writing(results: Iterable[Result], write: Callable[[Result], None], tally: Counter[bool]) -> Iterator[Result]:

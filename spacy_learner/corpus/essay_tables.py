@@ -29,8 +29,8 @@ class EssayTable:
     id_column: str | None
 
     @classmethod
-    def of(cls, table: Table, text_column: str | None, id_column: str | None) -> "EssayTable":
-        text = find_text_column(table, text_column)
+    def of(cls, table: Table, text_column: str | None, id_column: str | None, guess: bool) -> "EssayTable":
+        text = find_text_column(table, text_column, guess)
         return cls(table, text, table.column(id_column) if id_column else match_column(table.columns, *ID_NAMES))
 
     @property
@@ -54,13 +54,13 @@ class EssayTable:
 
 
 def find_essay_tables(
-    tables: list[Table], text_column: str | None, id_column: str | None
+    tables: list[Table], text_column: str | None, id_column: str | None, guess: bool
 ) -> tuple[list[EssayTable], list[str]]:
     """Of one file's tables, those with essays and the names of the others. It is an error if none has any."""
     found, others, errors = [], [], []
     for table in tables:
         try:
-            found.append(EssayTable.of(table, text_column, id_column))
+            found.append(EssayTable.of(table, text_column, id_column, guess))
         except ColumnError as error:
             others.append(table.name)
             errors.append(error)
@@ -71,8 +71,11 @@ def find_essay_tables(
     return named, others + [part.table.name for part in found if part not in named]
 
 
-def find_text_column(table: Table, requested: str | None) -> str:
-    """The column asked for; else one with a usual name; else the only one that holds prose."""
+def find_text_column(table: Table, requested: str | None, guess: bool) -> str:
+    """The column asked for; else one with a usual name; else, with `guess`, the only one that holds prose.
+
+    Guess only in a table that the user named. One that lies among essays may be a score sheet with comments.
+    """
     named = match_column(table.columns, *([requested] if requested else TEXT_NAMES))
     if named and f"{named}_2" in table.columns and not requested:
         raise ColumnError(
@@ -81,11 +84,11 @@ def find_text_column(table: Table, requested: str | None) -> str:
     lengths = word_counts(table)
     wordy = [column for column in table.columns if max(lengths[column], default=0) > LABEL_WORDS]
     # "essay" may as well hold the essay's number or title.
-    if named and (requested or named in wordy or not wordy or match_column([named], "text")):
+    if named and (requested or named in wordy or (guess and not wordy) or match_column([named], "text")):
         return named
     # A table without a header has its first essay for a column's name.
     obvious = len(wordy) == 1 and median(lengths[wordy[0]]) >= PROSE_WORDS and len(wordy[0].split()) < PROSE_WORDS
-    if obvious and not requested:
+    if guess and obvious and not requested:
         return wordy[0]
     fault = f'there is no column "{requested}"' if requested else "it is not clear which column holds the essays"
     error = ColumnError if wordy else NoEssaysError

@@ -119,7 +119,8 @@ class EssaySource:
         expected = [self._text_column] if self._text_column else list(TEXT_NAMES)
         expected += [self._id_column] if self._id_column else ID_NAMES
         try:
-            found, others = find_essay_tables(read_tables(file, expected), self._text_column, self._id_column)
+            tables = read_tables(file, expected)
+            found, others = find_essay_tables(tables, self._text_column, self._id_column, guess=named)
         except UserError as error:
             if named and isinstance(error, ColumnError):
                 raise

@@ -9,6 +9,7 @@ import pytest
 from spacy_learner.batch import Settings
 from spacy_learner.cli import main
 from spacy_learner.measures.table import MEASURES
+from spacy_learner.report.essays import MAX_REPORT_ESSAYS
 
 
 @pytest.fixture(autouse=True)
@@ -131,3 +132,9 @@ def test_odd_files_get_notes(shared):
         "cut-short.docx": "damaged",
     }
     assert all(words in rows[name]["note"] for name, words in notes.items())
+
+
+def test_too_many_essays_for_a_report_are_refused_before_the_work(capsys):
+    Path("in.csv").write_text("id,text\n" + "1,Hello.\n" * (MAX_REPORT_ESSAYS + 1))
+    assert main(["analyze", "in.csv", "--report", "report.html", "--parser", "never_loaded"]) == 2
+    assert "A report holds up to" in capsys.readouterr().err

@@ -99,7 +99,7 @@ def test_an_unclear_column_is_an_error(make, content, options, message):
 
 
 def test_tables_in_a_folder(make):
-    make({"in/a.csv": "id,text\n1,One.\n", "in/b.csv": f"x,y\n{PROSE},{PROSE}\n", "in/scores.csv": "id,score\n1,3\n"})
+    make({"in/a.csv": "id,text\n1,One.\n", "in/b.csv": f"x,y\n1,{PROSE}\n", "in/scores.csv": "essay,score\n1,3\n"})
     source = read_essays("in")
     first, second = source
     assert first.text == "One."
