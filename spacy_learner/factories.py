@@ -117,3 +117,35 @@ def make_marked_corpus(
     from .corpus.readers import MarkedCorpus
 
     return MarkedCorpus(path, targets, scores, text_column, id_column)
+
+
+@Language.factory(
+    "opinion_extractor",
+    default_config={"dependencies": True, "seed": 0, "model": None, "threshold": 0.5},
+    assigns=["doc._.opinions", "doc.spans"],
+    default_score_weights={"triplets_f": 1.0, "expressions_f": 0.0, "targets_f": 0.0, "opinions_per_type": None},
+)
+def make_opinion_extractor(
+    nlp: Language, name: str, dependencies: bool, seed: int, model: Any, threshold: float
+) -> Any:
+    if model is None:
+        from .opinions.joint.component import JointExtractor
+
+        return JointExtractor(nlp.vocab, name, dependencies, seed)
+    from .opinions.transformer.component import SpanPairExtractor
+
+    return SpanPairExtractor(nlp.vocab, model, name, threshold)
+
+
+@registry.architectures("spacy_learner.SpanPairs.v1")
+def make_span_pair_model(encoder: Any, width: int = 384) -> Any:
+    from .opinions.transformer.model import build_span_pair_model
+
+    return build_span_pair_model(encoder, width)
+
+
+@registry.readers("spacy_learner.Opinions.v1")
+def make_opinion_corpus(path: str | None) -> Any:
+    from .opinions.readers import OpinionCorpus
+
+    return OpinionCorpus(path)

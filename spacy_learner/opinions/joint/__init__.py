@@ -1,0 +1,1 @@
+"""A factor graph over spans, searched by MCMC. It needs no torch."""

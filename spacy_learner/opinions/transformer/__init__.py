@@ -1,0 +1,1 @@
+"""A span-pair head on a transformer."""
