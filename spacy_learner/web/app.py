@@ -55,11 +55,9 @@ def create_app(settings: Settings, token: str | None = None, names: Collection[s
 async def explain_invalid(_: Request, error: RequestValidationError) -> Response:
     """One sentence like every other refusal. FastAPI's own answer would repeat the essays."""
     first = error.errors()[0]
-    return refuse(422, f"{'.'.join(map(ascii_name, first['loc']))}: {first['msg']}. See /docs.")
-
-
-def ascii_name(part: str | int) -> str:
-    return str(part).encode("ascii", "backslashreplace").decode()
+    is_raw = isinstance(first.get("input"), bytes)
+    fault = 'send it with "Content-Type: application/json"' if is_raw else first["msg"]
+    return refuse(422, f"{'.'.join(map(str, first['loc']))}: {fault}. See /docs.")
 
 
 def job_of(upload: Upload, analyst: Analyst) -> Job:

@@ -1,9 +1,10 @@
 """The shapes of requests and answers, from which the OpenAPI description is made."""
 
-from typing import Any
+import re
+from typing import Annotated, Any
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, create_model, model_validator
 
 from spacy_learner.corpus import Essay
 from spacy_learner.measures.table import MEASURES
@@ -11,17 +12,25 @@ from spacy_learner.report.rubrics import Rubric
 from spacy_learner.web.uploads import MAX_ESSAYS
 
 
+def whole_characters(text: str) -> str:
+    """JSON can hold half of an emoji, cut by a program that counts UTF-16 units; UTF-8 cannot."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+Text = Annotated[str, AfterValidator(whole_characters)]
+
+
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
 
 class EssayText(Strict):
-    text: str = Field(description="The essay.")
-    id: str | None = Field(None, description="Its name in the results; by default its position, from 1.")
+    text: Text = Field(description="The essay.")
+    id: Text | None = Field(None, description="Its name in the results; by default its position, from 1.")
 
 
 class Texts(Strict):
-    text: str | None = Field(None, description="One essay.")
+    text: Text | None = Field(None, description="One essay.")
     essays: list[EssayText] | None = Field(None, max_length=MAX_ESSAYS, description="Several, in place of text.")
 
     @model_validator(mode="after")

@@ -26,6 +26,7 @@ function startReport(report) {
     }
     if (page.dataset.values) {
       const section = page.appendChild(copy("#comparison"));
+      section.querySelector("h2").dataset.name = page.querySelector("h1").textContent;
       fillComparison(section, comparison, JSON.parse(page.dataset.values), comparison.peers[page.dataset.peers]);
     }
     return page;
