@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
+from ctypes import c_byte
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -70,7 +71,7 @@ def no_garbage_collection() -> Iterator[None]:
 
 
 # A worker process keeps its pipeline here between chunks, under the name of the run.
-EXAMINERS: dict[str, Examiner] = {}
+EXAMINERS: dict[str, Callable[[Texts, bool], list[Findings]]] = {}
 
 
 def examine_in_worker(run: str, texts: Texts, evidence: bool) -> list[Findings]:
@@ -85,7 +86,9 @@ def this_process(pipeline: "Settings | Language", evidence: bool) -> Iterator[Wo
 
 @contextmanager
 def local_processes(settings: Settings, evidence: bool, jobs: int) -> Iterator[Workers]:
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), start_worker, (settings,))
+    context = multiprocessing.get_context("spawn")
+    stopping = context.RawValue(c_byte, 0)
+    pool = ProcessPoolExecutor(jobs, context, start_worker, (settings, stopping))
     try:
         yield Workers(
             lambda texts: pool.submit(examine_in_worker, "local", texts, evidence).result,
@@ -94,14 +97,17 @@ def local_processes(settings: Settings, evidence: bool, jobs: int) -> Iterator[W
     except BrokenExecutor as error:
         raise UserError("A worker process died, perhaps for lack of memory. Run again with fewer --jobs.") from error
     finally:
+        stopping.value = 1
         pool.shutdown(cancel_futures=True)
 
 
-def start_worker(settings: Settings) -> None:
+def start_worker(settings: Settings, stopping: c_byte) -> None:
     os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=end_with_parent, daemon=True).start()
-    EXAMINERS["local"] = Examiner(settings)
+    examiner = Examiner(settings)
+    # The pool cannot cancel the chunks that it has queued.
+    EXAMINERS["local"] = lambda texts, evidence: [] if stopping.value else examiner(texts, evidence)
 
 
 def end_with_parent() -> None:
