@@ -1,6 +1,7 @@
 """Prepare the study of word vectors on short texts: prepare_banking.py DATA_FOLDER OUTPUT_FOLDER
 
-The base is word2vec trained on learners' essays. All is in lower case, so that no import merely stands in for a capital.
+The base is word2vec trained on learners' essays. All is in lower case, or many imports would be mere capitals.
+The study uses the 10,003 training queries. The 3,080 test queries served to design the maps, so they are left out.
 """
 
 import sys
@@ -13,7 +14,7 @@ from spacy_learner.corpus import read_essays
 from spacy_learner.corpus.tables import read_table
 from spacy_learner.corpus.writing import write_rows
 
-QUERIES = {"banking_train.csv": 10_003, "banking_test.csv": 3_080}
+QUERIES = 10_003
 ESSAY_FILES = ("train.csv", "ELLIPSE_Final_github_train.csv")
 
 
@@ -23,14 +24,11 @@ def main(data: Path, output: Path) -> None:
     def words(text: str) -> list[str]:
         return [token.text for token in tokenizer(text.lower()) if not token.is_space]
 
-    rows = []
-    for name, expected in QUERIES.items():
-        table = read_table(data / "classification" / name)
-        label = table.column("label", "category")
-        queries = [{"label": row.cells[label], "text": " ".join(words(row.cells["text"]))} for row in table]
-        if len(queries) != expected:
-            sys.exit(f"{table.name}: found {len(queries):,} queries, not {expected:,}. Download it again.")
-        rows += queries
+    table = read_table(data / "classification" / "banking_train.csv")
+    label = table.column("label", "category")
+    rows = [{"label": row.cells[label], "text": " ".join(words(row.cells["text"]))} for row in table]
+    if len(rows) != QUERIES:
+        sys.exit(f"{table.name}: found {len(rows):,} queries, not {QUERIES:,}. Download it again.")
     write_rows(rows, output / "banking.csv")
 
     path = next((path for name in ESSAY_FILES if (path := data / "essays" / name).exists()), None)
