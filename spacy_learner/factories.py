@@ -149,3 +149,17 @@ def make_opinion_corpus(path: str | None) -> Any:
     from .opinions.readers import OpinionCorpus
 
     return OpinionCorpus(path)
+
+
+@registry.callbacks("spacy_learner.expand_vectors.v1")
+def make_vector_expansion(
+    donor: str | None,
+    base: str | None = None,
+    corpus: str | list[str] | None = None,
+    method: str = "auto",
+    rescale: bool = True,
+    text_column: str | None = None,
+) -> Callable[[Language], Language]:
+    from .vectors.callback import make_callback
+
+    return make_callback(donor, base, corpus, method, rescale, text_column)

@@ -23,6 +23,7 @@ COMMANDS = (
     "analyze",
     "train",
     "evaluate",
+    "vectors",
     "serve",
 )
 
