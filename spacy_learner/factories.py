@@ -84,6 +84,26 @@ def make_fast_method(pretrained: bool = True) -> Any:
     return Fast(pretrained)
 
 
+@registry.misc("spacy_learner.transformer.v1")
+def make_transformer_method(
+    encoder: str = "FacebookAI/roberta-base", layers: Sequence[int] = (4, 6, 8, 10), pretrained: bool = True
+) -> Any:
+    from .scoring.methods import Transformer
+
+    return Transformer(encoder, layers, pretrained)
+
+
+@registry.misc("spacy_learner.finetuned.v1")
+def make_finetuned_method(encoder: str = "FacebookAI/roberta-base") -> Any:
+    from .errors import require_extra
+
+    require_extra("transformers", "spacy_transformers")
+    from .scoring.finetuning import FineTuned
+    from .scoring.network import build_network
+
+    return FineTuned(build_network(encoder))
+
+
 @registry.misc("spacy_learner.knn.v1")
 def make_knn_method(k: int | None = None) -> Any:
     from .scoring.methods import Neighbours
@@ -103,6 +123,10 @@ def make_proficiency_scorer(
 ) -> Any:
     from .scoring.component import ProficiencyScorer
 
+    if getattr(method, "name", None) == "finetuned":
+        from .scoring.finetuning import FineTunedScorer
+
+        return FineTunedScorer(nlp.vocab, name, method, targets, levels)
     return ProficiencyScorer(nlp.vocab, name, method, targets, levels)
 
 

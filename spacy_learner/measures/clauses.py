@@ -24,6 +24,7 @@ _SUBORDINATORS = frozenset(
     "because cause if when whenever while whereas although though unless until till since after before once as "
     "wherever like".split()
 )
+_ADVERBIAL_NOUNS = frozenset("time times day days moment minute year way ways reason reasons place fact idea".split())
 _PURPOSE_MODALS = frozenset("can could will would may might 'll".split())
 
 
@@ -46,7 +47,8 @@ def find_clauses(tree: Tree) -> list[Clause]:
     roles: dict[int, Role] = {}
     for i in tree.top_down:
         if i in predicates and predicates[i].is_finite:
-            roles[i] = _role(tree, predicates[i], roles)
+            role = _role(tree, predicates[i], roles)
+            roles[i] = Role.ADVERBIAL if role is Role.MAIN and _follows_because(tree, i) else role
     clauses = [Clause(i, role, _own_tokens(tree, i, roles)) for i, role in roles.items()]
     return sorted([*clauses, *_fragments(tree, roles)], key=lambda clause: (clause.tokens[0], -clause.tokens[1]))
 
@@ -63,7 +65,7 @@ def _role(tree: Tree, predicate: Predicate, roles: dict[int, Role]) -> Role:
     if dep == "conj":
         return _conjunct_role(tree, predicate, opener, roles)
     if dep == "relcl":
-        return Role.RELATIVE
+        return Role.MAIN if opener is None and _has_no_gap(tree, predicate) else Role.RELATIVE
     if opener in ("so", "for"):
         return Role.ADVERBIAL if _is_purpose(tree, predicate) else Role.MAIN
     if dep == "ccomp":
@@ -74,7 +76,7 @@ def _role(tree: Tree, predicate: Predicate, roles: dict[int, Role]) -> Role:
                 Role.ADVERBIAL if _is_inverted(tree, predicate) or _follows_subordinator(tree, predicate) else Role.MAIN
             )
         return Role.RELATIVE if opener == "which" else Role.ADVERBIAL
-    if dep in ("parataxis", "dep"):
+    if dep in ("parataxis", "dep", "intj"):
         return _role_by_opener(opener) or (Role.INSERTED if _is_aside(tree, predicate) else Role.MAIN)
     return Role.ADVERBIAL if opener in _SUBORDINATORS and dep != "pcomp" else Role.COMPLEMENT
 
@@ -114,6 +116,26 @@ def _follows_subordinator(tree: Tree, predicate: Predicate) -> bool:
     return not _SUBORDINATORS.isdisjoint(nearby) or not {"matter", "time", "where"}.isdisjoint(nearby)
 
 
+def _follows_because(tree: Tree, i: int) -> bool:
+    first = tree.extent(i)[0]
+    first -= tree.word[first - 1] == ","
+    return first > tree.sentences[tree.sentence_of[i]][0] and tree.word[first - 1] in ("because", "cause")
+
+
+def _has_no_gap(tree: Tree, predicate: Predicate) -> bool:
+    """In "the book I read" the noun is missing from the clause. In "I like my dog he has long ears" nothing is."""
+    i = predicate.head
+    first = tree.extent(i)[0]
+    if predicate.subject != first or tree.tag[first] != "PRP" or tree.word[tree.head[i]] in _ADVERBIAL_NOUNS:
+        return False
+    is_stranded = any(tree.dep[child] == "prep" and not tree.children[child] for child in tree.children[i])
+    complement = tree.child(i, ("dobj", "attr", "acomp"))
+    is_complete = complement is not None and tree.tag[complement] != "PRP" and not is_stranded
+    return (
+        is_complete and tree.child(i, ("xcomp", "ccomp")) is None and tree.child(complement, ("prep", "xcomp")) is None
+    )
+
+
 def _is_aside(tree: Tree, predicate: Predicate) -> bool:
     """As "I think" in "this, I think, is wrong", and "she said" after a quotation."""
     i = predicate.head
@@ -121,7 +143,7 @@ def _is_aside(tree: Tree, predicate: Predicate) -> bool:
 
 
 def _conjunct_role(tree: Tree, predicate: Predicate, opener: str | None, roles: dict[int, Role]) -> Role:
-    """A conjunct takes after the clause that it is joined to, unless a comma or "but" starts afresh."""
+    """A conjunct takes after the clause that it is joined to, unless a comma or "so" starts afresh."""
     if opener == "so":
         return Role.ADVERBIAL if _is_purpose(tree, predicate) else Role.MAIN
     first = tree.head[predicate.head]
@@ -138,7 +160,7 @@ def _conjunct_role(tree: Tree, predicate: Predicate, opener: str | None, roles: 
 def _starts_afresh(tree: Tree, predicate: Predicate) -> bool:
     first = tree.extent(predicate.head)[0]
     before = tree.word[max(first - 2, 0) : first]
-    return "but" in before or ";" in before or "," in before or tree.word[first] == "so"
+    return ";" in before or "," in before or tree.word[first] == "so"
 
 
 def _complement_role(tree: Tree, predicate: Predicate, opener: str | None) -> Role:
@@ -161,7 +183,11 @@ def _complement_role(tree: Tree, predicate: Predicate, opener: str | None) -> Ro
         return Role.COMPLEMENT if lacks_subject and not tree.is_punct[tree.extent(i)[1]] else Role.MAIN
     if not _takes_clause(tree, governor, i):
         return Role.MAIN if _is_set_off(tree, start) else Role.COMPLEMENT
-    return Role.INSERTED if tree.word[start - 1] == '"' else Role.COMPLEMENT
+    if tree.word[start - 1] == '"':
+        return Role.INSERTED
+    # "I agree with him, it is true": the governor has had its complement.
+    is_filled = any(governor < c < start and tree.dep[c] in ("ccomp", "prep", "xcomp") for c in tree.children[governor])
+    return Role.MAIN if is_filled and tree.word[start - 1] in (",", ";", "so") else Role.COMPLEMENT
 
 
 def _is_set_off(tree: Tree, start: int) -> bool:
@@ -184,8 +210,8 @@ def _own_tokens(tree: Tree, i: int, roles: dict[int, Role]) -> Range:
 
 
 def _fragments(tree: Tree, roles: dict[int, Role]) -> list[Clause]:
-    """A punctuated sentence that has words but no clause at its top."""
-    complete = {tree.sentence_of[i] for i, role in roles.items() if role is Role.MAIN or tree.dep[i] == "ROOT"}
+    """A punctuated sentence that has words but no clause. If it has a dependent one, that is its clause."""
+    complete = {tree.sentence_of[i] for i in roles}
     return [
         Clause(tokens[0], Role.FRAGMENT, tokens)
         for sentence, bounds in enumerate(tree.sentences)

@@ -10,8 +10,9 @@ FINITE_TAGS = frozenset("VBD VBP VBZ MD".split())
 WH_TAGS = frozenset("WDT WP WP$ WRB".split())
 SUBJECT_LABELS = frozenset("nsubj nsubjpass csubj csubjpass expl".split())
 AUXILIARY_LABELS = frozenset({"aux", "auxpass"})
-_SUBJECTS = frozenset("i you he she it we they there this that its who".split())
-_NOT_PREDICATES = AUXILIARY_LABELS | {"amod", "compound", "nmod", "prep", "case", "intj", "punct", "poss"}
+_ONLY_SUBJECTS = frozenset({"i", "he", "she", "we", "they"})
+_SUBJECTS = _ONLY_SUBJECTS | {"you", "it", "there", "this", "that", "its", "who"}
+_NOT_PREDICATES = AUXILIARY_LABELS | {"amod", "compound", "nmod", "prep", "case", "punct", "poss"}
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class Predicate:
 @once_per_tree
 def find_predicates(tree: Tree) -> dict[int, Predicate]:
     """By head token, in the order of the text."""
-    heads = {i for i, tag in enumerate(tree.tag) if tag in VERB_TAGS and tree.word[i][-1].isalpha()}
+    heads = {i for i, tag in enumerate(tree.tag) if tag in VERB_TAGS and tree.word[i][-1:].isalpha()}
     heads.update(tree.head[i] for i, dep in enumerate(tree.dep) if dep in SUBJECT_LABELS)
     predicates = {i: _describe(tree, i) for i in sorted(heads) if tree.dep[i] not in _NOT_PREDICATES}
     for predicate in predicates.values():
@@ -114,4 +115,9 @@ def _is_small_clause(tree: Tree, predicate: Predicate) -> bool:
         return False
     if tree.word[governor] in CAUSATIVES:  # "makes me feels good" is a wrong form, not a new clause
         return predicate.tense is None or predicate.subject is None or tree.edges[0][predicate.subject] == governor + 1
-    return predicate.tense is None and tree.word[governor] in SMALL_CLAUSE_VERBS
+    if predicate.tense is not None:
+        return False
+    has_subject_pronoun = predicate.subject is not None and tree.word[predicate.subject] in _ONLY_SUBJECTS
+    return not has_subject_pronoun and (
+        tree.word[governor] in SMALL_CLAUSE_VERBS or tree.word[governor] not in CLAUSE_TAKING_VERBS
+    )

@@ -101,7 +101,8 @@ class Tree:
         return start, end
 
 
-_latest: tuple[bytes, Tree] | None = None
+# A span group dies with its Doc, so holding the Doc too lets `nlp(text).spans[name]` be read in one expression.
+_latest: tuple[bytes, Tree, Doc] | None = None
 
 
 def tree_of(doc: Doc) -> Tree:
@@ -109,8 +110,8 @@ def tree_of(doc: Doc) -> Tree:
     global _latest
     key = doc.to_array([ORTH, NORM, SPACY, TAG, DEP, HEAD]).tobytes()
     latest = _latest
-    if latest is None or latest[0] != key:
-        _latest = latest = key, Tree(doc)
+    if latest is None or latest[2] is not doc or latest[0] != key:
+        _latest = latest = key, Tree(doc), doc
     return latest[1]
 
 

@@ -80,7 +80,7 @@ def _lacks_apostrophe(tree: Tree, i: int) -> bool:
     forms = tree.writing.forms
     if not tree.writing.joined[i] or not forms[i + 1].isalpha() or not forms[i].isalpha():
         return False
-    return not is_english((forms[i] + forms[i + 1]).lower()) or forms[i + 1].lower() == "nt"
+    return not is_english((forms[i] + forms[i + 1]).lower()) or forms[i + 1].lower() in ("nt", "s", "r")
 
 
 def _is_name(tree: Tree, i: int, form: str) -> bool:

@@ -1,10 +1,10 @@
 """spaCy's English tokens, cut at the same places however the text was typed."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from spacy.lang.en import English
@@ -32,6 +32,11 @@ _MISSING_SPACE = re.compile(
 )
 # Learners misspell this word more than any other, and a clause is lost with it.
 _BECAUSE = re.compile(r"b[eai]{1,2}c{1,2}[aou]{1,3}[sz]{1,2}e?|bcuz|cuz")
+_CONTRACTIONS = {"its": "'s", "Its": "'s", "your": "are", "Your": "are"}
+_NEVER_POSSESSED = frozenset(
+    "a an the not never always just also still really too so because about in at on for with to like all your my "
+    "their going gon doing trying getting having ok okay".split()
+)
 # spaCy strips affixes one at a time, in quadratic time, and no word is this long.
 _LONGEST_WORD = 200
 
@@ -71,6 +76,8 @@ class LearnerTokenizer(DummyTokenizer):
             words += split.words
             spaces += split.spaces
             spaces.append(space == " ")
+        if not _CONTRACTIONS.keys().isdisjoint(words):
+            words, spaces, norms = _split_contractions(words, spaces, norms)
         doc = Doc(self.vocab, words=words, spaces=spaces)
         for i, norm in norms:
             doc[i].norm_ = norm
@@ -99,6 +106,23 @@ class LearnerTokenizer(DummyTokenizer):
             else:
                 for token in self._english(part):
                     yield token.text, "because" if _BECAUSE.fullmatch(token.lower_) else token.norm_
+
+
+def _split_contractions(
+    words: list[str], spaces: list[bool], norms: list[tuple[int, str]]
+) -> tuple[list[str], list[bool], list[tuple[int, str]]]:
+    """As spaCy cuts "thats" and "dont", cut "its" and "your" where the next word rules out a possessive."""
+    cuts = [
+        i
+        for i, word in enumerate(words[:-1])
+        if word in _CONTRACTIONS and (words[i + 1].strip() or "".join(words[i + 2 : i + 3])) in _NEVER_POSSESSED
+    ]
+    norms = [(i + bisect_left(cuts, i), norm) for i, norm in norms]
+    norms += [(i + n + 1, _CONTRACTIONS[words[i]]) for n, i in enumerate(cuts)]
+    halves, joins = [[word] for word in words], [[space] for space in spaces]
+    for i in cuts:
+        halves[i], joins[i] = [words[i][:-1], words[i][-1]], [False, spaces[i]]
+    return list(chain.from_iterable(halves)), list(chain.from_iterable(joins)), norms
 
 
 def _cut_at_marks(chunk: str) -> list[str]:

@@ -21,7 +21,7 @@ from . import storage
 from .description import Description
 from .fitting import Labels, check_essay_count, find_scales, fit_model
 from .methods import Method
-from .model import ScoringModel, shipped_model
+from .model import ScoringModel, base_for, shipped_model
 from .predictions import headline_scores
 
 
@@ -61,10 +61,6 @@ class ProficiencyScorer(TrainablePipe):
         if self._fitted is None:
             self._fitted = shipped_model(self.method)
         return self._fitted
-
-    @fitted.setter
-    def fitted(self, model: ScoringModel) -> None:
-        self._fitted = model
 
     @property
     def targets(self) -> list[str]:
@@ -114,8 +110,9 @@ class ProficiencyScorer(TrainablePipe):
         """Essays that the guards refuse are left out."""
         usable = [marks for essay, marks in zip(essays, labels, strict=True) if not essay.refusal]
         scales = find_scales(usable, names, self.cfg["levels"])
-        base = shipped_model(self.method) if self.method.builds_on_shipped else None
-        self.fitted = fit_model(self.method, [e for e in essays if not e.refusal], usable, scales, parser, base)
+        self._fitted = fit_model(
+            self.method, [e for e in essays if not e.refusal], usable, scales, parser, base_for(self.method)
+        )
 
     def update(self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any) -> dict:
         """Nothing is left to learn step by step."""
@@ -133,7 +130,7 @@ class ProficiencyScorer(TrainablePipe):
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ProficiencyScorer":
         state = storage.unpack(srsly.msgpack_loads(data).__getitem__, self.name)
-        self.fitted = ScoringModel.from_state(state, self.method)
+        self._fitted = ScoringModel.from_state(state, self.method)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -143,5 +140,5 @@ class ProficiencyScorer(TrainablePipe):
             Path(path, name).write_bytes(contents)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ProficiencyScorer":
-        self.fitted = ScoringModel.from_folder(Path(path), self.method)
+        self._fitted = ScoringModel.from_folder(Path(path), self.method)
         return self

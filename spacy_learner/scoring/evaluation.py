@@ -18,7 +18,7 @@ from .description import Description
 from .fitting import FEWEST_ESSAYS, MOST_ESSAYS, find_scales, label_numbers
 from .folds import Folds, cross_validate, cross_validate_mean, length_alone, make_folds
 from .methods import Fast, Neighbours
-from .model import ScoringModel, shipped_model
+from .model import ScoringModel, base_for
 from .pipeline import scorer_of
 from .predictions import Details, Predictions, mcrmse
 from .scale import Scale
@@ -58,7 +58,7 @@ def evaluate(nlp: Language, marked: MarkedEssays, plan: Plan, progress: Progress
     if plan.folds is None:
         details = _test_model(scorer.fitted, essays, remarks)
     else:
-        base = shipped_model(scorer.method) if scorer.method.builds_on_shipped else None
+        base = base_for(scorer.method)
         if base and (seen := sum(map(base.has_seen, essays))):
             remarks.append(
                 f"The shipped weights were trained on {seen:,} of these essays, so the folds do not use them."

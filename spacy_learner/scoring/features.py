@@ -10,11 +10,10 @@ from math import log, sqrt
 import numpy as np
 
 from ..measures.component import ratio
-from ..measures.dictionary import frequency
-from ..measures.diversity import mattr
-from ..measures.lexical_profile import lexical_profile
+from ..measures.dictionary import frequency, is_english
+from ..measures.diversity import hdd, mattr
 from ..measures.syntactic_complexity import structures, syntactic_details
-from ..measures.tree import Tree
+from ..measures.tree import Tree, once_per_tree
 from ..measures.words import find_vocabulary
 from .slips import count_slips
 
@@ -35,8 +34,7 @@ _CONNECTIVES = frozenset(
     "instead otherwise nevertheless meanwhile similarly besides despite unless since while overall first second "
     "third next example instance conclusion addition result contrast also".split()
 )
-# Words rarer than this are no sign of skill, or padding an essay with them would pay.
-_RAREST_ZIPF = 3.0
+_RAREST_ZIPF = 3.8
 _LONG_SENTENCE = 40
 
 Features = dict[tuple[str, str], float | None]  # by topic and name
@@ -92,23 +90,27 @@ def _structures(tree: Tree) -> dict[str, float | None]:
     }
 
 
+@once_per_tree
+def showy_words(tree: Tree) -> frozenset[str]:
+    """Rare words earn nothing by themselves, or padding an essay with them would pay."""
+    vocabulary = find_vocabulary(tree)
+    return frozenset(word for word in set(vocabulary.texts) if frequency(word)[0] < _RAREST_ZIPF and is_english(word))
+
+
 def _word_range(tree: Tree) -> dict[str, float | None]:
-    vocabulary, profile = find_vocabulary(tree), lexical_profile(tree)
-    zipfs = {word: frequency(word)[0] for word in {vocabulary.texts[i] for i in vocabulary.rated}}
-    usual = [word for i in vocabulary.rated if zipfs[word := vocabulary.texts[i]] >= _RAREST_ZIPF]
-    values = np.array(sorted(zipfs[word] for word in set(usual)))
-    types = len(values)
+    vocabulary, showy = find_vocabulary(tree), showy_words(tree)
+    words = [word for i in vocabulary.rated if (word := vocabulary.texts[i]) not in showy]
+    zipfs = np.array(sorted(frequency(word)[0] for word in set(words)))
     return {
-        "log_types": log(1 + types),
-        "guiraud": ratio(types, sqrt(len(usual))),
-        "mattr": mattr(usual),
-        "hdd": profile["hdd"],
-        "density": profile["density"],
-        "type_frequency": ratio(values.sum(), types),
-        "word_length": ratio(sum(map(len, usual)), len(usual)),
-        **{f"types_under_zipf_{limit}": sqrt(values.searchsorted(limit)) for limit in (4, 4.5, 5)},
-        "very_rare_types": sqrt((len(zipfs) - types) / (len(zipfs) or 1)),
-        "adverb_types": sqrt(sum(word.endswith("ly") for word in set(usual))),
+        "log_types": log(1 + len(zipfs)),
+        "guiraud": ratio(len(zipfs), sqrt(len(words))),
+        "mattr": mattr(words),
+        "hdd": hdd(words),
+        "density": ratio(sum(vocabulary.texts[i] not in showy for i in vocabulary.content), len(words)),
+        "type_frequency": ratio(zipfs.sum(), len(zipfs)),
+        "word_length": ratio(sum(map(len, words)), len(words)),
+        **{f"types_under_zipf_{limit}": sqrt(zipfs.searchsorted(limit)) for limit in (4.5, 5)},
+        "adverb_types": sqrt(sum(word.endswith("ly") for word in set(words))),
     }
 
 

@@ -85,6 +85,7 @@ def fit_model(
     shortest, longest = np.quantile(words, [0.01, 0.99])
     return ScoringModel(
         method=method.name,
+        settings=method.settings,
         estimator=estimator,
         targets=targets,
         parser=parser,

@@ -4,13 +4,15 @@ import numpy as np
 from spacy.attrs import NORM
 from spacy.tokens import Doc
 
-from ..measures.dictionary import is_english
-from ..measures.tree import Tree
+from ..measures.dictionary import frequency, is_english
+from ..measures.tree import Range, Tree
 from ..measures.words import find_vocabulary
 from .sequences import keys_of, runs
 
 _COPIED_RUN = 15  # tokens; a writer does not repeat so many by chance
 _LEAST_FRESH_SHARE = 0.4  # an essay pasted twice is still scored, once
+_LISTED_ZIPF, _SHORTEST_LIST = 4.3, 7
+_LIST_JOINTS = frozenset({",", ".", ";", "and", "or"})
 _LEAST_ENGLISH_SHARE = 0.6
 _ENGLISH_GLUE = frozenset(
     "the of and to is are was were that it for you with have has this they not be but my we he she at from i".split()
@@ -37,6 +39,22 @@ def copied_tokens(tree: Tree) -> np.ndarray:
     if not is_repeat.any():
         return np.zeros(tree.size, dtype=bool)
     return np.convolve(is_repeat, np.ones(_COPIED_RUN, dtype=int)) > 0
+
+
+def listed_tokens(tree: Tree) -> np.ndarray:
+    """For each token: is it in a long row of uncommon words, which is padding and not writing?"""
+    vocabulary = find_vocabulary(tree)
+    rows: list[list[Range]] = []
+    for word, text in zip(vocabulary.ranges, vocabulary.texts, strict=True):
+        if frequency(text)[0] < _LISTED_ZIPF:
+            if not rows or not _LIST_JOINTS.issuperset(tree.word[rows[-1][-1][1] : word[0]]):
+                rows.append([])
+            rows[-1].append(word)
+    listed = np.zeros(tree.size, dtype=bool)
+    for row in rows:
+        if len(row) >= _SHORTEST_LIST:
+            listed[row[0][0] : row[-1][1]] = True
+    return listed
 
 
 def is_mostly_repeated(tree: Tree, copied: np.ndarray) -> bool:

@@ -1,12 +1,13 @@
 """The scoring methods: what each notes about an essay, and what it fits to that."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from spacy.tokens import Doc
 
-from ..errors import UserError
+from ..errors import UserError, require_extra
 from ..measures.clause_counter import DEFAULT_LABELS, punkt_sentence_count
 from ..measures.component import ratio
 from ..measures.noun_phrases import lengths_in_words, noun_chunks
@@ -34,6 +35,11 @@ class Estimator(Protocol):
 class Method:
     name: str
     builds_on_shipped = False
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those that a fitted model depends on."""
+        return {}
 
     def describe(self, doc: Doc, tree: Tree) -> Description:
         essay, counted = screen(doc, tree)
@@ -78,6 +84,32 @@ class Fast(Method):
 
     def restore(self, state: dict[str, Any]) -> Estimator:
         return RidgeEstimator.from_state(state)
+
+
+class Transformer(Fast):
+    """The fast method, with a frozen encoder's view of the essay beside its features."""
+
+    name = "transformer"
+
+    def __init__(self, encoder: str, layers: Sequence[int], pretrained: bool) -> None:
+        super().__init__(pretrained)
+        require_extra("transformers", "spacy_transformers")
+        self.encoder, self.layers = encoder, list(layers)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"encoder": self.encoder, "layers": self.layers}
+
+    def observe(self, essay: Description, doc: Doc, tree: Tree) -> None:
+        from .encoder import frozen_encoder
+
+        super().observe(essay, doc, tree)
+        essay.embedding = frozen_encoder(self.encoder, tuple(self.layers)).embed(plain_paragraphs(tree))
+
+
+def plain_paragraphs(tree: Tree) -> str:
+    paragraphs = pairwise([*tree.writing.paragraph_starts, tree.size])
+    return "\n\n".join(tree.writing.plain_text(*paragraph).strip() for paragraph in paragraphs)
 
 
 class Neighbours(Method):

@@ -36,6 +36,7 @@ class Memory:
 @dataclass
 class ScoringModel:
     method: str
+    settings: dict[str, Any]  # of the method
     estimator: Estimator
     targets: list[Target]
     parser: str
@@ -99,8 +100,14 @@ class ScoringModel:
     def from_state(cls, state: Mapping[str, Any], method: Method) -> "ScoringModel":
         if state["method"] != method.name:
             raise UserError(f'This scorer was trained with the method "{state["method"]}", not "{method.name}".')
+        if state["settings"] != method.settings:
+            raise UserError(
+                f"This scorer was trained with {state['settings']}, not {method.settings}. Use those settings, or "
+                "train a new one with pretrained = false."
+            )
         return cls(
             method=state["method"],
+            settings=state["settings"],
             estimator=method.restore(state["estimator"]),
             targets=[Target(**{**target, "scale": Scale(**target["scale"])}) for target in state["targets"]],
             parser=state["parser"],
@@ -112,6 +119,11 @@ class ScoringModel:
     @classmethod
     def from_folder(cls, folder: Path, method: Method) -> "ScoringModel":
         return cls.from_state(storage.unpack(lambda name: (folder / name).read_bytes(), str(folder)), method)
+
+
+def base_for(method: Method) -> ScoringModel | None:
+    """What a new model builds on."""
+    return shipped_model(method) if method.builds_on_shipped else None
 
 
 def shipped_model(method: Method) -> ScoringModel:

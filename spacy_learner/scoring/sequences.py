@@ -6,6 +6,7 @@ from zlib import crc32
 import numpy as np
 
 from ..measures.tree import Tree
+from .features import showy_words
 
 _MIXER = np.uint32(0x9E3779B1)
 _OPEN_CLASS_TAGS = frozenset("NN NNS NNP NNPS JJ JJR JJS VB VBD VBG VBN VBP VBZ CD RB".split())
@@ -55,10 +56,12 @@ def find_sequences(tree: Tree) -> dict[str, np.ndarray]:
         tag in _OPEN_CLASS_TAGS and word not in _SHORT_LIST for word, tag in zip(tree.word, tree.tag, strict=True)
     ]
     frames = np.where(is_open, tags, words)  # "he VBP to the NN"
+    showy = showy_words(tree)
+    forms = [form for form in tree.writing.forms if form.lower() not in showy]
     return {
-        "words": keys_of(tree.writing.forms),
+        "words": keys_of(forms),
         "word_pairs": runs(words, 2),
-        "letters": np.frombuffer(b"".join(map(_letter_keys, set(tree.writing.forms))), dtype=np.uint32),
+        "letters": np.frombuffer(b"".join(map(_letter_keys, set(forms))), dtype=np.uint32),
         "tag_triples": runs(tags, 3),
         "frame_triples": runs(frames, 3),
         "arcs": _joined(frames, deps, frames[heads]),

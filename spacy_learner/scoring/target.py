@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import UserError
 from .scale import Scale
 
 COVERAGE = 0.8
@@ -43,7 +44,9 @@ class Target:
 
     def calibrate(self, held_out: np.ndarray, numbers: np.ndarray) -> None:
         """Fit to predictions for essays that the estimator had not seen."""
-        known = ~np.isnan(numbers)
+        known = ~np.isnan(numbers + held_out[:, self.first_output])
+        if not known.any():
+            raise UserError(f'Too few essays have a "{self.name}" to fit its bands. Mark more of them.')
         outputs, truth = held_out[known, self.outputs], numbers[known]
         if self.is_classes:
             # Smoothed, so that a few essays that are all told apart do not make the model certain.

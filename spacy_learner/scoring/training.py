@@ -28,7 +28,7 @@ def untrained_pipeline(
     marked: MarkedEssays, method: str, levels: Sequence[str] | None, parser: str | None, pretrained: bool
 ) -> Language:
     """Checks the marks first, since parsing takes long."""
-    orders = dict.fromkeys(marked.targets, list(levels)) if levels else {}
+    orders = {target: list(levels) for target in marked.targets} if levels else {}
     check_essay_count(len(marked.essays))
     find_scales(marked.labels, marked.targets, orders)
     nlp = measuring_pipeline(parser)

@@ -1,0 +1,95 @@
+"""Times measuring and scoring on one core, through each interface, beside the peers. Every time includes start-up."""
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+PEERS = Path(__file__).with_name("essay_peers.py")
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+TEXTBOOK_ESSAYS = 50  # it is too slow for more
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def cost(*command):
+    process = subprocess.Popen(
+        list(map(str, command)),
+        env=os.environ | ONE_THREAD,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed:\n{output}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+
+
+def write_table(texts, path):
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream).writerows([["text"], *([text] for text in texts)])
+    return path
+
+
+def throughput(texts, scratch, textdescriptives):
+    table = write_table(texts, scratch / "essays.csv")
+    analyze = [sys.executable, "-m", "spacy_learner", "analyze", table, "--jobs", "1", "--output", scratch / "out.csv"]
+    commands = {
+        "en_core_web_sm without NER": [sys.executable, PEERS, "stock", table],
+        "TextDescriptives": textdescriptives and [textdescriptives, PEERS, "text_descriptives", table],
+        "textbook loop": len(texts) <= 200
+        and [sys.executable, PEERS, "textbook", write_table(texts[:TEXTBOOK_ESSAYS], scratch / "few.csv")],
+        "analyze --no-score": [*analyze, "--no-score"],
+        "analyze": analyze,
+        "load().pipe(texts)": [sys.executable, PEERS, "our_pipe", table],
+        "load()(text), one by one": [sys.executable, PEERS, "our_call", table],
+    }
+    print(f"\n{len(texts):,} essays{'':20}words/CPU s  x stock  peak MB")
+    stock_rate = None
+    for name, command in commands.items():
+        if command:
+            done = texts[:TEXTBOOK_ESSAYS] if name == "textbook loop" else texts
+            spent = cost(*command)
+            rate = sum(len(text.split()) for text in done) / spent.seconds
+            stock_rate = stock_rate or rate
+            print(f"{name:32}{rate:11,.0f}{rate / stock_rate:9.2f}{spent.megabytes:9.0f}", flush=True)
+    share = float(cost(sys.executable, PEERS, "added_share", table).output.split()[-1])
+    print(f"Our four components add {share:.1%} to en_core_web_sm without NER.")
+
+
+def start_up(text, scratch):
+    table = write_table([text], scratch / "one.csv")
+    commands = [
+        [sys.executable, PEERS, "bare_script", table],
+        [sys.executable, "-m", "spacy_learner", "analyze", table],
+    ]
+    bare, ours = map(min, zip(*([cost(*command).seconds for command in commands] for _ in range(5)), strict=True))
+    print(f"One essay, best of five: spacy.load {bare:.2f} s, analyze {ours:.2f} s, ratio {ours / bare:.2f}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds essays/train.csv")
+    parser.add_argument("--essays", type=int, nargs="*", default=[120, 1200])
+    parser.add_argument("--textdescriptives", metavar="PYTHON", help="of an environment that has it (it needs numpy 1)")
+    args = parser.parse_args()
+    with (args.data / "essays" / "train.csv").open(encoding="utf-8-sig", newline="") as stream:
+        texts = [row["text"] for row in csv.DictReader(stream)][::-1]
+    with tempfile.TemporaryDirectory() as scratch:
+        start_up(texts[0], Path(scratch))
+        for count in args.essays:
+            throughput(texts[:count], Path(scratch), args.textdescriptives)
+
+
+if __name__ == "__main__":
+    main()
