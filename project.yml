@@ -18,10 +18,19 @@ assets:
     url: ${vars.ellipse}/ELLIPSE_Final_github_test.zip
     checksum: 048e4b749496d21eac38d75e77e09c6c
     description: ELLIPSE test essays, of which we use half
+  - dest: assets/classification/banking_train.csv
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/master/banking_data/train.csv
+    description: BANKING77 training queries (Casanueva et al. 2020), CC BY 4.0
+    extra: true
+  - dest: assets/classification/ldcc-20140209.tar.gz
+    url: https://www.rondhuit.com/download/ldcc-20140209.tar.gz
+    description: livedoor news corpus (RONDHUIT), CC BY-ND 2.1 JP
+    extra: true
 
 workflows:
   all: [convert, train, evaluate, train-shipped, package]
   samples: [samples-train, samples-analyze]
+  vectors: [vectors-banking-prepare, vectors-banking, vectors-livedoor-prepare, vectors-livedoor]
 
 commands:
   - name: convert
@@ -83,3 +92,55 @@ commands:
       - python -m spacy_learner analyze assets/samples/essays --model training/samples/model-last --output metrics/samples.csv
     deps: [training/samples/model-last, assets/samples/essays]
     outputs: [metrics/samples.csv]
+
+  - name: vectors-banking-prepare
+    help: Tokenise the banking queries, and train word2vec on the essays (needs the extra "vectors")
+    script: ["python scripts/prepare_banking.py '${vars.data}' corpus/vectors"]
+    deps: ["${vars.data}/classification", "${vars.data}/essays", scripts/prepare_banking.py]
+    outputs: [corpus/vectors/banking.csv, corpus/vectors/essays.vec]
+
+  - name: vectors-banking
+    help: Does importing words help on short texts? (needs en_core_web_lg)
+    script:
+      - >-
+        python -m spacy_learner vectors evaluate corpus/vectors/essays.vec en_core_web_lg
+        corpus/vectors/banking.csv --pretokenized --per-class 3 10 30
+        --output metrics/vectors/banking-linear.json --plot metrics/vectors/banking-linear.png
+      - >-
+        python -m spacy_learner vectors evaluate corpus/vectors/essays.vec en_core_web_lg
+        corpus/vectors/banking.csv --pretokenized --classifier lstm --per-class 10 --epochs 10
+        --output metrics/vectors/banking-lstm.json --plot metrics/vectors/banking-lstm.png
+    deps: [corpus/vectors/banking.csv, corpus/vectors/essays.vec]
+    outputs: [metrics/vectors/banking-linear.json, metrics/vectors/banking-lstm.json]
+
+  - name: vectors-livedoor-prepare
+    help: Tokenise the livedoor articles, and train fastText on a third of them (needs "vectors" and spacy[ja])
+    script: ["python scripts/prepare_livedoor.py '${vars.data}' corpus/vectors"]
+    deps: ["${vars.data}/classification", scripts/prepare_livedoor.py]
+    outputs: [corpus/vectors/livedoor.csv, corpus/vectors/fasttext.bin]
+
+  - name: vectors-livedoor
+    help: Does importing words help on long documents, in either direction? (needs ja_core_news_md)
+    script:
+      - >-
+        python -m spacy_learner vectors evaluate corpus/vectors/fasttext.bin ja_core_news_md
+        corpus/vectors/livedoor.csv --pretokenized --per-class 30
+        --output metrics/vectors/livedoor-into-fasttext-linear.json --plot metrics/vectors/livedoor-into-fasttext-linear.png
+      - >-
+        python -m spacy_learner vectors evaluate ja_core_news_md corpus/vectors/fasttext.bin
+        corpus/vectors/livedoor.csv --pretokenized --per-class 30
+        --output metrics/vectors/livedoor-into-chive-linear.json --plot metrics/vectors/livedoor-into-chive-linear.png
+      - >-
+        python -m spacy_learner vectors evaluate corpus/vectors/fasttext.bin ja_core_news_md
+        corpus/vectors/livedoor.csv --pretokenized --classifier lstm --per-class 30 --epochs 6 --max-tokens 100
+        --output metrics/vectors/livedoor-into-fasttext-lstm.json --plot metrics/vectors/livedoor-into-fasttext-lstm.png
+      - >-
+        python -m spacy_learner vectors evaluate ja_core_news_md corpus/vectors/fasttext.bin
+        corpus/vectors/livedoor.csv --pretokenized --classifier lstm --per-class 30 --epochs 6 --max-tokens 100
+        --output metrics/vectors/livedoor-into-chive-lstm.json --plot metrics/vectors/livedoor-into-chive-lstm.png
+    deps: [corpus/vectors/livedoor.csv, corpus/vectors/fasttext.bin]
+    outputs:
+      - metrics/vectors/livedoor-into-fasttext-linear.json
+      - metrics/vectors/livedoor-into-chive-linear.json
+      - metrics/vectors/livedoor-into-fasttext-lstm.json
+      - metrics/vectors/livedoor-into-chive-lstm.json

@@ -1,6 +1,6 @@
 """Prepare the study of word vectors on long documents: prepare_livedoor.py DATA_FOLDER OUTPUT_FOLDER
 
-Every third article trains fastText and is never classified. The others are cut short and tokenised once.
+Every third article trains fastText and is never classified. The others are tokenised once, for every run.
 """
 
 import gzip
@@ -8,6 +8,7 @@ import json
 import sys
 import tarfile
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import spacy
@@ -16,7 +17,6 @@ from gensim.models.fasttext import FastText, save_facebook_model
 from spacy_learner.corpus.writing import write_rows
 
 ARTICLES = 7_367
-KEPT_TOKENS = 100
 
 
 def read_articles(folder: Path) -> Iterator[tuple[str, str, str]]:
@@ -37,19 +37,15 @@ def main(data: Path, output: Path) -> None:
     if len(articles) != ARTICLES:
         sys.exit(f"{data}: found {len(articles):,} livedoor articles, not {ARTICLES:,}. Download them again.")
     tokenizer = spacy.blank("ja").tokenizer
-    sentences, rows = [], []
+    sentences: list[list[str]] = []
+    rows = []
     for number, (name, label, text) in enumerate(articles):
         body = text.splitlines()[2:]  # after the address and the date
         lines = ([word for token in tokenizer(line) for word in token.text.split()] for line in body if line.strip())
         if number % 3 == 0:
             sentences.extend(lines)
-            continue
-        words: list[str] = []
-        for line in lines:
-            words += line
-            if len(words) >= KEPT_TOKENS:
-                break
-        rows.append({"id": name, "label": label, "text": " ".join(words[:KEPT_TOKENS])})
+        else:
+            rows.append({"id": name, "label": label, "text": " ".join(chain.from_iterable(lines))})
     write_rows(rows, output / "livedoor.csv")
     model = FastText(sentences, vector_size=100, sg=1, epochs=5, min_n=2, max_n=4, bucket=200_000, workers=1, seed=0)
     save_facebook_model(model, str(output / "fasttext.bin"))
