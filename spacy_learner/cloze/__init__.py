@@ -1,0 +1,1 @@
+"""Solving and checking gap-fill tests with a masked language model."""

@@ -1,0 +1,100 @@
+"""Finding the gaps in a text, as people type them."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+
+class Gap(NamedTuple):
+    start: int
+    end: int
+
+
+NUMBER = r"\d{1,3}"
+LABEL = rf"[(（\[] ?{NUMBER} ?[)）\]]"
+SPACE = r"[^\S\n]"
+LABEL_BEFORE = re.compile(rf"{LABEL}{SPACE}{{0,3}}\Z")
+LABEL_AFTER = re.compile(rf"{SPACE}{{0,3}}{LABEL}")
+COUNT_BEFORE = re.compile(rf"(?<!\d)({NUMBER})[.)]?{SPACE}{{0,3}}\Z")
+COUNT_AFTER = re.compile(rf"{SPACE}{{0,3}}({NUMBER})(?!\d)")
+NEARBY = 12  # characters in which a gap's number is looked for
+RULE_LENGTH = 15
+
+
+def run_of(mark: str, least: int) -> str:
+    """A row of marks, perhaps with the gap's number in its middle."""
+    number = rf"(?:{LABEL}|{NUMBER})"
+    return rf"(?<!{mark})(?:{mark}++(?:{number}| {number} ){mark}++|{mark}{{{least},}})"
+
+
+UNDERSCORES = [
+    re.compile(rf"(?<![_＿])_(?: _(?!_)){{2,}}|{run_of('[_＿]', 2)}|＿"),
+    re.compile(r"(?<!\w)_(?!\w)"),
+]
+OTHER_STYLES = [
+    re.compile(r"[\[<](?:mask|blank|gap)[\]>]", re.IGNORECASE),
+    re.compile(r"[-–—―－]{4,}+(?:\(?\d{1,3}\)?[-–—―－]{3,})?|[—―]{2,}"),
+    re.compile(r"[*＊]+"),
+    re.compile(r"[-–]{3}"),
+    re.compile(rf"[(（]{SPACE}*[)）]"),
+    re.compile(r"\.{4,}|…{2,}"),
+    re.compile(LABEL),
+]
+
+
+def find_gaps(text: str, expected: int | None = None) -> list[Gap]:
+    """The gaps of one style, each with its number if it has one. Underscores win.
+
+    Among the other styles, and between a gap and a rule across the page, the `expected` count decides.
+    """
+    underscores = next(filter(None, (marks(style, text) for style in UNDERSCORES)), None)
+    if underscores:
+        short = [gap for gap in underscores if gap.end - gap.start < RULE_LENGTH or not fills_line(text, gap)]
+        readings = [underscores, short]
+    else:
+        styles = [marks(style, text) for style in OTHER_STYLES]
+        readings = [[gap for gap in gaps if not fills_line(text, gap)] for gaps in styles] + styles
+        if any(readings[: -len(styles)][:3]):  # beside a usual style, brackets and dots are text
+            readings = [gaps for index, gaps in enumerate(readings) if index % len(styles) < 4]
+    readings = [gaps for gaps in readings if gaps] or [[]]
+    return with_numbers(text, next((gaps for gaps in readings if len(gaps) == expected), readings[0]))
+
+
+def marks(style: re.Pattern[str], text: str) -> list[Gap]:
+    return [Gap(*match.span()) for match in style.finditer(text)]
+
+
+def fills_line(text: str, gap: Gap) -> bool:
+    before, after = text[max(0, gap.start - NEARBY) : gap.start], text[gap.end : gap.end + NEARBY]
+    return not before.rpartition("\n")[2].strip() and not after.partition("\n")[0].strip()
+
+
+def with_numbers(text: str, gaps: list[Gap]) -> list[Gap]:
+    """Widen gaps over their numbers. A number without brackets is one only if all gaps count up in that way."""
+    floors = [0, *(gap.end for gap in gaps)]
+    ceilings = [*(gap.start for gap in gaps[1:]), len(text)]
+
+    def before(pattern: re.Pattern[str]) -> list[re.Match[str] | None]:
+        return [pattern.search(text, max(floors[i], gap.start - NEARBY), gap.start) for i, gap in enumerate(gaps)]
+
+    def after(pattern: re.Pattern[str]) -> list[re.Match[str] | None]:
+        return [pattern.match(text, gap.end, ceilings[i]) for i, gap in enumerate(gaps)]
+
+    found = max(before(LABEL_BEFORE), after(LABEL_AFTER), key=lambda matches: sum(map(bool, matches)))
+    if not any(found) and len(gaps) > 1:
+        found = next(filter(counts_up, (before(COUNT_BEFORE), after(COUNT_AFTER))), found)
+    return [
+        Gap(min(gap.start, match.start()), max(gap.end, match.end())) if match else gap
+        for gap, match in zip(gaps, found, strict=True)
+    ]
+
+
+def counts_up(matches: Sequence[re.Match[str] | None]) -> bool:
+    return all(first and second and int(second[1]) == int(first[1]) + 1 for first, second in pairwise(matches))
+
+
+def text_between(text: str, gaps: Sequence[Gap]) -> list[str]:
+    """What stands before the first gap, between gaps, and after the last."""
+    edges = [0, *(edge for gap in gaps for edge in gap), len(text)]
+    return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
