@@ -187,3 +187,14 @@ def make_vector_expansion(
     from .vectors.callback import make_callback
 
     return make_callback(donor, base, corpus, method, rescale, text_column)
+
+
+@Language.factory(
+    "cloze_solver",
+    default_config={"model": None, "method": "likelihood"},
+    assigns=["doc._.cloze_answers", "doc._.cloze_probabilities", "doc._.cloze_filled", "doc.spans"],
+)
+def make_cloze_solver(nlp: Language, name: str, model: str | None, method: str) -> Any:
+    from .cloze.component import ClozeSolver
+
+    return ClozeSolver(name, model, method)

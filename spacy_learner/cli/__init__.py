@@ -24,6 +24,7 @@ COMMANDS = (
     "train",
     "evaluate",
     "vectors",
+    "cloze",
     "serve",
 )
 
