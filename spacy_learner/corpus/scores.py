@@ -113,7 +113,7 @@ def _join(essays: list[Essay], sheet: Table, found: MarkedEssays) -> list[Essay]
     column = _file_column(sheet, rows, index, found.targets)
     marks = [name for target in found.targets if (name := match_column(sheet.columns, target))]
     row_of: dict[int, Row] = {}
-    unmatched = []
+    unmatched, disputed = [], set()
     for row in rows:
         name = row.cells[column]
         places = index.find(name) if name.strip() else []
@@ -125,7 +125,8 @@ def _join(essays: list[Essay], sheet: Table, found: MarkedEssays) -> list[Essay]
         elif (earlier := row_of.setdefault(places[0], row)) is not row:
             twice = f'{sheet.name}: "{name}" stands twice (rows {earlier.number} and {row.number})'
             if any(earlier.cells[mark].strip() != row.cells[mark].strip() for mark in marks):
-                found.remarks.append(f"{twice}, with different scores; row {earlier.number} is used.")
+                found.remarks.append(f"{twice}, with different scores; neither is used.")
+                disputed.add(places[0])
             else:
                 found.remarks.append(f"{twice}; it is used once.")
     unscored = {_keys(essay.id)[3]: essay.id for n, essay in enumerate(essays) if n not in row_of}
@@ -134,6 +135,7 @@ def _join(essays: list[Essay], sheet: Table, found: MarkedEssays) -> list[Essay]
         close = get_close_matches(_keys(name)[3], unscored, n=1) if n < _MOST_SUGGESTIONS else []
         hint = f' Did you mean "{unscored[close[0]]}"?' if close else ""
         found.remarks.append(f'{sheet.name}: no essay matches "{name}" (row {row.number}).{hint}')
+    row_of = {n: row for n, row in row_of.items() if n not in disputed}
     blank = dict.fromkeys(sheet.columns, "")
     return [
         replace(essay, columns={**essay.columns, **(row_of[n].cells if n in row_of else blank)})
