@@ -6,6 +6,8 @@ description: >
 vars:
   data: assets
   version: 0.1.0
+  gpu: -1
+  traits: overall cohesion syntax vocabulary phraseology grammar conventions
   ellipse: https://raw.githubusercontent.com/scrosseye/ELLIPSE-Corpus/b5f4469611d2596810d31d1a60921e54ce97ad07
 
 directories: [assets, corpus, training, metrics, packages]
@@ -29,6 +31,10 @@ assets:
 
 workflows:
   all: [convert, train, evaluate, train-shipped, package]
+  transformer: [convert, train-transformer, train-shipped-transformer]
+  finetune: [convert, finetune]
+  checks: [convert, train, validity, fairness, probe, learning-curve]
+  native-learner: [convert, native-learner]
   samples: [samples-train, samples-analyze]
   vectors: [vectors-banking-prepare, vectors-banking, vectors-livedoor-prepare, vectors-livedoor]
 
@@ -76,6 +82,90 @@ commands:
         --name learner_scorer --version ${vars.version} --build wheel --force
     deps: [training/fast-shipped/model-last]
     outputs: ["packages/en_learner_scorer-${vars.version}"]
+
+  - name: train-transformer
+    help: Train the head on the frozen encoder without the test essays, and score those
+    script:
+      - >-
+        python -m spacy_learner train corpus/essays/train.csv --target ${vars.traits} --method transformer
+        --from-scratch --output training/transformer
+      - >-
+        python -m spacy_learner evaluate corpus/essays/test.csv --target ${vars.traits} --model training/transformer
+        --group gender race_ethnicity ses grade --output metrics/transformer.json --report metrics/transformer.html
+    deps: [corpus/essays]
+    outputs: [training/transformer, metrics/transformer.json]
+
+  - name: train-shipped-transformer
+    help: Fit the shipped head on all 5,160 essays
+    script:
+      - >-
+        python -m spacy_learner train corpus/essays/all.csv --target ${vars.traits} --method transformer
+        --from-scratch --output training/transformer-shipped
+      - >-
+        python scripts/copy_folder.py training/transformer-shipped/proficiency_scorer
+        spacy_learner/scoring/weights/transformer
+    deps: [corpus/essays]
+    outputs: [training/transformer-shipped, spacy_learner/scoring/weights/transformer]
+
+  - name: finetune
+    help: Fine-tune the whole encoder; with `--vars.gpu 0`, on a GPU
+    script:
+      - >-
+        python -m spacy train configs/scorer_finetune.cfg --output training/finetuned --gpu-id ${vars.gpu}
+        --paths.train corpus/essays/train.spacy --paths.dev corpus/essays/test.spacy
+    deps: [corpus/essays, configs/scorer_finetune.cfg]
+    outputs: [training/finetuned/model-last]
+
+  - name: validity
+    help: >-
+      Compare the L2SCA measures with reference counts. Needs a local copy of syntax/, which is derived from GUM
+      (https://github.com/amir-zeldes/gum) and ELLIPSE
+    script: ["python scripts/measure_validity.py '${vars.data}/syntax' --output metrics/validity.json"]
+    deps: ["${vars.data}/syntax", spacy_learner/measures, spacy_learner/parsing]
+    outputs: [metrics/validity.json]
+
+  - name: fairness
+    help: The full evaluation of the fast scorer on the test essays, by subgroup
+    script:
+      - >-
+        python -m spacy_learner evaluate corpus/essays/test.csv --target ${vars.traits} --model training/fast/model-last
+        --group gender race_ethnicity ses grade --output metrics/fairness.json --report metrics/fairness.html
+    deps: [training/fast/model-last, corpus/essays]
+    outputs: [metrics/fairness.json]
+
+  - name: probe
+    help: >-
+      Tamper with test essays, and rank CEFR answers. Needs a local table of those, from
+      https://github.com/anaistack/cefr-asag-corpus
+    script:
+      - python scripts/probe_scorer.py training/fast/model-last corpus/essays/test.csv --output metrics/tampering.json
+      - >-
+        python scripts/probe_scorer.py fast corpus/essays/test.csv --tampered 0
+        --cefr '${vars.data}/essays/cefr_answers.csv' --output metrics/cefr.json
+    deps: [training/fast/model-last, corpus/essays, "${vars.data}/essays/cefr_answers.csv"]
+    outputs: [metrics/tampering.json, metrics/cefr.json]
+
+  - name: learning-curve
+    help: Agreement of a user's scorer, by the number of marked essays
+    script:
+      - python scripts/learning_curve.py training/fast/model-last corpus/essays/test.csv overall --output metrics/curve.json
+    deps: [training/fast/model-last, corpus/essays]
+    outputs: [metrics/curve.json]
+
+  - name: native-learner
+    help: Tell edited prose from learners' essays by nearest neighbours. Genre differs too, not only the writer
+    script:
+      - >-
+        python scripts/native_and_learner.py '${vars.data}/syntax/edited_passages.csv' corpus/essays/test.csv
+        corpus/native_learner.csv
+      - >-
+        python -m spacy_learner train corpus/native_learner.csv --target writer --method knn
+        --output training/native-learner --plot metrics/native_learner.png
+      - >-
+        python -m spacy_learner evaluate corpus/native_learner.csv --target writer --method knn --folds 10
+        --output metrics/native_learner.json
+    deps: ["${vars.data}/syntax/edited_passages.csv", corpus/essays]
+    outputs: [training/native-learner, metrics/native_learner.png, metrics/native_learner.json]
 
   - name: samples-train
     help: Train a scorer on the model-written samples, offline
