@@ -34,7 +34,7 @@ def make_callback(
         counts = None
         if corpus is not None:
             essays = read_corpus(corpus_paths(corpus), text_column)
-            counts, problems = count_words(essays, splitter_of(nlp, own.attribute))
+            counts, problems = count_words(essays, splitter_of(nlp))
             if problems:
                 raise UserError(problems[0])
         expansion = import_words(own, donor, counts, method, rescale)

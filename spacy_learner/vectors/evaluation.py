@@ -55,12 +55,13 @@ def evaluate(
         raise UserError(
             "Give 2 folds or more, a seed of 0 or more, and 1 or more for epochs, tokens and texts a label."
         )
-    texts, names = list(texts), ["" if label is None else fold(str(label)) for label in labels]
+    # NaN, which is how pandas says "empty", differs from itself.
+    texts, names = list(texts), ["" if label is None or label != label else fold(str(label)) for label in labels]
     if len(texts) != len(names):
         raise UserError(f"There are {len(texts):,} texts but {len(names):,} labels. Give one label for each text.")
     language = language_for(base, donor, language)
     base = read_vectors(base)
-    split = make_splitter(base.pipeline, base.attribute, language, pretokenized, lowercase)
+    split = make_splitter(base.pipeline, language, pretokenized, lowercase)
     max_tokens = max_tokens or (LSTM_TOKENS if classifier == "lstm" else None)
     kept = [(words, name) for text, name in zip(texts, names, strict=True) if name and (words := split(text))]
     if not kept:

@@ -54,7 +54,7 @@ def expand(
     base = read_vectors(base)
     counts, problems = None, list[str]()
     if corpus is not None or texts is not None:
-        split = make_splitter(base.pipeline, base.attribute, language, pretokenized, lowercase)
+        split = make_splitter(base.pipeline, language, pretokenized, lowercase)
         given = (Essay("", text) for text in ([texts] if isinstance(texts, str) else () if texts is None else texts))
         counts, problems = count_words(chain(read_corpus(paths, text_column), given), split)
     expansion = import_words(base, donor, counts, method, rescale)

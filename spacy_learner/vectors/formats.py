@@ -3,7 +3,6 @@
 import gzip
 import re
 import struct
-import zlib
 from collections.abc import Container, Iterable
 from pathlib import Path
 
@@ -31,10 +30,7 @@ def read_vectors(source: Source, wanted: Container[str] | None = None) -> WordVe
     elif folder := find_pipeline(source):
         vectors = read_pipeline(folder, str(source), wanted)
     elif Path(source).is_file():
-        try:
-            vectors = read_file(Path(source), wanted)
-        except (EOFError, zlib.error) as error:
-            raise UserError(f"{source}: the file is damaged or incomplete. Copy it again.") from error
+        vectors = read_file(Path(source), wanted)
     elif Path(source).is_dir():
         raise UserError(f"{source}: this folder is not a spaCy pipeline. Name a pipeline or a file of vectors.")
     else:
@@ -69,7 +65,7 @@ def read_fasttext(path: Path) -> WordVectors:
 
     try:
         model = load_facebook_vectors(str(path.resolve()))  # gensim would fetch a name that looks like an address
-    except (AssertionError, NotImplementedError, ValueError, struct.error) as error:
+    except (AssertionError, EOFError, NotImplementedError, ValueError, struct.error) as error:
         raise UserError(f"{path}: not a whole, unsupervised fastText model ({error}).") from error
     has_subwords = model.bucket and model.max_n >= model.min_n
     return WordVectors(

@@ -66,7 +66,6 @@ def read_pipeline(folder: Path, name: str, wanted: Container[str] | None) -> Wor
 
 
 def from_spacy(table: "Vectors", strings: "StringStore", name: str, wanted: Container[str] | None) -> WordVectors:
-    from spacy.attrs import NAMES
     from thinc.api import NumpyOps
 
     if not table.size:
@@ -79,13 +78,13 @@ def from_spacy(table: "Vectors", strings: "StringStore", name: str, wanted: Cont
         rows = {word: row for word, row in words if wanted is None or word in wanted}
     except KeyError as error:
         raise UserError(f"{name}: some of its vectors have no word in vocab/strings.json. Save it again.") from error
-    return WordVectors(rows, matrix, name, attribute=NAMES[table.attr])
+    return WordVectors(rows, matrix, name)
 
 
 def to_spacy(vectors: WordVectors, strings: "StringStore", name: str | None) -> "Vectors":
     from spacy.vectors import Vectors
 
-    table = Vectors(strings=strings, data=np.asarray(vectors.matrix, np.float32), name=name, attr=vectors.attribute)
+    table = Vectors(strings=strings, data=np.asarray(vectors.matrix, np.float32), name=name)
     table.key2row = {strings.add(word): row for word, row in vectors.rows.items()}
     return table
 

@@ -22,7 +22,6 @@ class WordVectors:
     name: str = "vectors"
     from_subwords: Callable[[Sequence[str]], Matrix] | None = None  # gives a vector to any word
     pipeline: Path | None = None  # the folder of the spaCy pipeline that they belong to
-    attribute: str = "ORTH"  # what spaCy looks a token up by
 
     def __contains__(self, word: object) -> bool:
         return word in self.rows

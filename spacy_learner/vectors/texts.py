@@ -54,20 +54,17 @@ def language_for(base: Source, donor: Source, language: str | None) -> str | Non
     return language or (language_of(folder) if folder else None)
 
 
-def splitter_of(nlp: "Language", attribute: str) -> Splitter:
-    getter = f"{attribute.lower()}_"
+def splitter_of(nlp: "Language") -> Splitter:
     return lambda text: [
-        getattr(token, getter) for piece in PIECE.findall(text) for token in nlp.tokenizer(piece) if not token.is_space
+        token.text for piece in PIECE.findall(text) for token in nlp.tokenizer(piece) if not token.is_space
     ]
 
 
-def make_splitter(
-    pipeline: Path | None, attribute: str, language: str | None, pretokenized: bool, lowercase: bool
-) -> Splitter:
+def make_splitter(pipeline: Path | None, language: str | None, pretokenized: bool, lowercase: bool) -> Splitter:
     """Split texts as the expanded pipeline will."""
     split: Splitter = str.split
     if not pretokenized:
-        split = splitter_of(load_tokenizer_only(pipeline) if pipeline else blank_pipeline(language or "en"), attribute)
+        split = splitter_of(load_tokenizer_only(pipeline) if pipeline else blank_pipeline(language or "en"))
 
     def words(text: str) -> list[str]:
         if language is None and not pretokenized and 2 * sum(map(len, UNSPACED_RUN.findall(text))) > len(text) > 30:

@@ -19,11 +19,10 @@ HEADER = re.compile(r"\s*([0-9]{1,12})[ \t]+([0-9]{1,12})\s*")
 GAP = re.compile("[ \t]+")  # other white space may be a word, or part of one
 NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 UNWRITABLE = re.compile("^$|[ \t\r\n\ud800-\udfff]")
-BLANK = " \t\n\x1a\ufeff"
 
 
 def read_text(file: InputFile, wanted: Container[str] | None) -> WordVectors:
-    lines = ((number, text) for number, line in enumerate(file.lines(), 1) if (text := line.strip(BLANK)))
+    lines = ((number, text) for number, line in enumerate(file.lines(), 1) if (text := line.strip(" \t\n")))
     first = next(lines, None)
     if first is None:
         raise UserError(f"{file.name}: the file is empty.")
