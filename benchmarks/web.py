@@ -21,14 +21,14 @@ import httpx
 import psutil
 
 
-def pipe(texts):
+def in_python(texts, one_by_one):
     import spacy_learner
     from spacy_learner.web.analyst import WARM_UP
 
     nlp = spacy_learner.load()
     nlp(WARM_UP)
     start = process_time()
-    for _ in nlp.pipe(texts):
+    for _ in map(nlp, texts) if one_by_one else nlp.pipe(texts):
         pass
     return process_time() - start, getrusage(RUSAGE_SELF).ru_maxrss / 1024
 
@@ -73,6 +73,14 @@ def served(ask, texts):
     return seconds, os.wait4(server.pid, 0)[2].ru_maxrss / 1024
 
 
+def costs(texts):
+    for name, one_by_one in (("nlp.pipe", False), ("nlp(text), one by one", True)):
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            yield name, process.submit(in_python, texts, one_by_one).result()
+    for ask in (one_request, with_evidence, twenty_clients, page):
+        yield ask.__doc__, served(ask, texts)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with essays/train.csv")
@@ -84,12 +92,10 @@ def main():
 
     for texts in (corpus[: args.essays], corpus[-10 * args.essays :]):
         print(f"\n{f'{len(texts):,} essays':38}  CPU s  x nlp.pipe  peak MB")
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            baseline, megabytes = process.submit(pipe, texts).result()
-        print(f"{'nlp.pipe':38}{baseline:7.2f}{1:12.2f}{megabytes:9.0f}", flush=True)
-        for ask in (one_request, with_evidence, twenty_clients, page):
-            seconds, megabytes = served(ask, texts)
-            print(f"{ask.__doc__:38}{seconds:7.2f}{seconds / baseline:12.2f}{megabytes:9.0f}", flush=True)
+        baseline = None
+        for name, (seconds, megabytes) in costs(texts):
+            baseline = baseline or seconds
+            print(f"{name:38}{seconds:7.2f}{seconds / baseline:12.2f}{megabytes:9.0f}", flush=True)
 
 
 if __name__ == "__main__":

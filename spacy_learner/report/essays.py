@@ -12,9 +12,8 @@ from spacy_learner.measures.table import MEASURES
 from spacy_learner.report.page import render_page, write_page
 from spacy_learner.report.peers import Values, find_peers
 from spacy_learner.report.rubrics import Mark, Rubric, fitting_rubrics, rubrics_of
-from spacy_learner.scoring.scale import Label
 
-MAX_REPORT_ESSAYS = 20_000
+MAX_REPORT_ESSAYS = 20_000  # about 200 MB; front ends refuse more before they start
 MOST_CARRIED_COLUMNS = 3
 LONGEST_CARRIED_CELL = 40
 # Those that need no linguistics, or only what the highlights show. The others are a click away.
@@ -73,8 +72,8 @@ class Entry:
             dict(row[list(result).index(MEASURES[-1].name) + 1 :]),
         )
 
-    def band(self, rubric: Rubric | None) -> Label | None:
-        return self.marks[rubric.name]["band"] if rubric and self.marks else None
+    def peer_group(self, rubric: Rubric | None) -> str | None:
+        return rubric.group_of(self.marks[rubric.name]["band"]) if rubric and self.marks else None
 
 
 def displayable(text: str) -> str:
@@ -90,14 +89,6 @@ def telling_columns(entries: Sequence[Entry]) -> list[str]:
     return telling[:MOST_CARRIED_COLUMNS]
 
 
-def check_report_size(essays: int) -> None:
-    """Refuse, before the work is done, a report that a browser could not open."""
-    if essays > MAX_REPORT_ESSAYS:
-        raise UserError(
-            f"{essays:,} essays are too many for one report; the limit is {MAX_REPORT_ESSAYS:,}. Split them into parts."
-        )
-
-
 def report_context(entries: Sequence[Entry], rubrics: list[Rubric]) -> dict[str, Any]:
     if not entries:
         raise UserError("A report needs at least one essay.")
@@ -105,7 +96,7 @@ def report_context(entries: Sequence[Entry], rubrics: list[Rubric]) -> dict[str,
     marks = {name: [entry.marks[name] for entry in scored] for name in (scored[0].marks if scored else ())}
     rubrics = fitting_rubrics(rubrics, marks)
     first = rubrics[0] if rubrics else None
-    peers = find_peers([(entry.band(first), entry.values) for entry in entries if entry.words], first)
+    peers = find_peers([(entry.peer_group(first), entry.values) for entry in entries if entry.words], first)
     return {
         "entries": entries,
         "scored": len(scored),

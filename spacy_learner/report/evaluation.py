@@ -48,7 +48,7 @@ BASELINES = {
 
 def confusion_table(rubric: Rubric, section: Section) -> tuple[list[str], list[list[int]]]:
     """The labels and the counts, with the values of a long scale grouped as in a histogram."""
-    groups = rubric.value_groups()
+    groups = rubric.value_groups
     starts = [rubric.rank(group[0]) for group in groups.values()]
     counts = np.add.reduceat(np.add.reduceat(section["confusion"], starts, axis=0), starts, axis=1)
     return list(groups), counts.tolist()

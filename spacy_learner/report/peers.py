@@ -10,7 +10,6 @@ import numpy as np
 
 from spacy_learner.measures.table import MEASURES
 from spacy_learner.report.rubrics import Rubric
-from spacy_learner.scoring.scale import Label
 
 Values = Sequence[float | None]  # in the order of MEASURES
 
@@ -30,30 +29,31 @@ def percentiles_of(essays: Sequence[Values]) -> list[list[float] | None]:
     return [np.percentile(column, PERCENTILES).round(4).tolist() if len(column) else None for column in known]
 
 
-def find_peers(essays: Sequence[tuple[Label | None, Values]], rubric: Rubric | None) -> dict[Label | None, Peers]:
+def find_peers(essays: Sequence[tuple[str | None, Values]], rubric: Rubric | None) -> dict[str | None, Peers]:
     """For each band: its essays in this report; if they are few, the shipped reference; failing that, all essays.
 
-    Without a rubric every essay's band is None. With one, an essay without a band is compared with nothing.
+    A band is a label of the rubric's `value_groups`. Without a rubric every essay's is None. With one, an essay
+    without a band is compared with nothing.
     """
-    by_band: dict[Label | None, list[Values]] = defaultdict(list)
+    by_band: dict[str | None, list[Values]] = defaultdict(list)
     for band, values in essays:
         if band is not None or rubric is None:
             by_band[band].append(values)
     everyone = [values for group in by_band.values() for values in group]
-    peers = {}
+    peers: dict[str | None, Peers] = {}
     for band, group in by_band.items():
-        if rubric and band is not None and len(group) >= FEWEST_PEERS:
-            description = f"the {len(group):,} essays of this report that are marked {rubric.label(band)}"
+        if band and len(group) >= FEWEST_PEERS:
+            description = f"the {len(group):,} essays of this report that are marked {band}"
             peers[band] = Peers(description, percentiles_of(group))
-        elif rubric and rubric.is_shipped:
-            peers[band] = reference_peers(band)
+        elif band and rubric and rubric.is_shipped:
+            peers[band] = reference_peers(float(band))
         elif len(everyone) >= FEWEST_PEERS:
             reason = ", since too few are in the same band" if rubric else ""
             peers[band] = Peers(f"all {len(everyone):,} essays of this report{reason}", percentiles_of(everyone))
     return peers
 
 
-def reference_peers(band: Label | None) -> Peers:
+def reference_peers(band: float) -> Peers:
     group = next(group for group in json.loads(REFERENCE.read_bytes()) if band in group["bands"])
     marks = " to ".join(dict.fromkeys(f"{mark:.1f}" for mark in (group["bands"][0], group["bands"][-1])))
     return Peers(

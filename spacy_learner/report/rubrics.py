@@ -66,12 +66,14 @@ class Rubric:
     def likely_range(self, mark: Mark) -> str:
         low, high = mark["interval"]
         if self.scale.kind == "numbers":
-            return f"{low:.1f} to {high:.1f}"
+            digits = max(self._decimals, 1)
+            return f"{low:.{digits}f} to {high:.{digits}f}"
         # Levels count from 1. A rater gives a whole level, so the range is of those inside the interval.
         own = self.rank(mark["band"])
         first, last = self.scale.values[min(ceil(low) - 1, own)], self.scale.values[max(floor(high) - 1, own)]
         return f"{first}" if first == last else f"{first} to {last}"
 
+    @cached_property
     def value_groups(self) -> dict[str, list[Label]]:
         """The values by their labels; on a long scale, neighbouring ones share a label."""
         values = self.scale.values
@@ -79,16 +81,20 @@ class Rubric:
         groups = [values[start : start + width] for start in range(0, len(values), width)]
         return {"–".join(dict.fromkeys(map(self.label, (group[0], group[-1])))): group for group in groups}
 
+    def group_of(self, band: Label) -> str:
+        return next(label for label, group in self.value_groups.items() if band in group)
+
     def distribution(self, bands: Sequence[Label]) -> list[tuple[str, int]]:
         counts = Counter(bands)
-        return [(label, sum(counts[value] for value in group)) for label, group in self.value_groups().items()]
+        return [(label, sum(counts[value] for value in group)) for label, group in self.value_groups.items()]
 
 
 def rubrics_of(model: str | Path | None) -> list[Rubric]:
     """The targets of a scorer that is named as in `spacy_learner.load`, without loading its pipeline."""
     is_shipped = model in SHIPPED_MODELS
     # The shipped scorers share one rubric.
-    folder = SHIPPED / "fast" if is_shipped else next(Path(str(model)).glob("*/scorer.json")).parent
+    home = SHIPPED / "fast" if is_shipped else Path(str(model))
+    folder = next((file.parent for file in home.glob(f"*/{storage.SETTINGS_FILE}")), home)
     targets = storage.unpack(lambda name: (folder / name).read_bytes(), str(folder))["targets"]
     return [Rubric(target["name"], Scale(**target["scale"]), is_shipped) for target in targets]
 

@@ -6,8 +6,9 @@ from functools import partial
 from typing import TypeVar
 
 from spacy_learner.batch import Result, Settings
+from spacy_learner.batch.findings import Findings
 from spacy_learner.batch.results import in_chunks, start_chunk
-from spacy_learner.batch.workers import Examiner, Workers
+from spacy_learner.batch.workers import Examiner, Texts, Workers
 from spacy_learner.report.rubrics import rubrics_of
 from spacy_learner.web.uploads import Job
 
@@ -35,9 +36,13 @@ class Analyst:
     def in_turn(self, work: Callable[[], Value]) -> Value:
         return self._thread.submit(work).result()
 
+    def _examine(self, texts: Texts, evidence: bool) -> list[Findings]:
+        # The measures hold on to the last text that they saw. Let that be an empty one.
+        return self._examiner([*texts, ""], evidence)[:-1]
+
     def analyze(self, job: Job, evidence: bool) -> Iterator[list[Result]]:
         """The results, a chunk at a time. Work stops when nobody asks for the next."""
-        workers = Workers(lambda texts: partial(self._examiner, texts, evidence), lambda: 1)
+        workers = Workers(lambda texts: partial(self._examine, texts, evidence), lambda: 1)
         chunks = (list(start_chunk(chunk, workers, None)) for chunk in in_chunks(job.essays))
         while results := self.in_turn(lambda: next(chunks, None)):
             yield results

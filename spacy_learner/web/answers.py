@@ -4,7 +4,6 @@ import json
 import tempfile
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +12,7 @@ from starlette.responses import Response, StreamingResponse
 from spacy_learner.batch import row_of
 from spacy_learner.corpus.writing import json_line, write_rows
 from spacy_learner.report.essays import Entry, render_report
+from spacy_learner.report.rubrics import Rubric
 from spacy_learner.web.analyst import Analyst
 from spacy_learner.web.uploads import Job
 
@@ -32,13 +32,17 @@ def answer(analyst: Analyst, job: Job, form: Format, evidence: bool) -> Response
         return StreamingResponse(json_object(chunks, job), media_type=MEDIA_TYPES[form])
     if form == "jsonl":
         return StreamingResponse(("".join(map(json_line, chunk)) for chunk in chunks), media_type=MEDIA_TYPES[form])
-    results = chain.from_iterable(chunks)
-    if form == "html":
-        name, content = "report.html", render_report(list(map(Entry.of, results)), analyst.rubrics).encode()
-    else:
-        name, content = f"results.{form}", spreadsheet(list(map(row_of, results)), form)
+    name = "report.html" if form == "html" else f"results.{form}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, headers=headers, media_type=MEDIA_TYPES[form])
+    return StreamingResponse(whole_file(chunks, form, analyst.rubrics), headers=headers, media_type=MEDIA_TYPES[form])
+
+
+def whole_file(chunks: Iterable[list[dict[str, Any]]], form: Format, rubrics: list[Rubric]) -> Iterator[bytes]:
+    kept: list[Any] = []
+    for chunk in chunks:
+        kept += map(Entry.of if form == "html" else row_of, chunk)
+        yield b""  # the work ends here if the client has left or the server is stopping
+    yield render_report(kept, rubrics).encode() if form == "html" else spreadsheet(kept, form)
 
 
 def json_object(chunks: Iterable[list[dict[str, Any]]], job: Job) -> Iterator[str]:

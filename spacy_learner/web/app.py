@@ -41,12 +41,10 @@ def create_app(settings: Settings, token: str | None = None, names: Collection[s
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         max_body_size=MAX_UPLOAD_BYTES,
         form_limits={"max_files": MAX_ESSAYS, "max_part_size": MAX_UPLOAD_BYTES},
-        exception_handlers={
-            UserError: lambda _, error: refuse(400, str(error)),  # type: ignore[dict-item]
-            413: lambda _, error: refuse(413, TOO_LARGE),  # type: ignore[dict-item]
-            RequestValidationError: explain_invalid,
-        },
+        exception_handlers={RequestValidationError: explain_invalid},
     )
+    app.add_exception_handler(UserError, lambda _, error: refuse(400, str(error)))
+    app.add_exception_handler(413, lambda *_: refuse(413, TOO_LARGE))  # an upload that did not state its length
     add_api(app, analyst)
     add_pages(app, analyst, needs_token=bool(token))
     return Guard(app, token, names)

@@ -1,8 +1,10 @@
 """Listening on an address."""
 
+import logging
 import os
 import secrets
 import socket
+from asyncio import CancelledError
 from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 from urllib.parse import quote
@@ -36,6 +38,11 @@ def choose_token(is_reachable: bool) -> str | None:
     return token or (secrets.token_urlsafe(24) if is_reachable else None)
 
 
+def is_a_fault(record: logging.LogRecord) -> bool:
+    """A request that Ctrl-C cuts short needs no traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], CancelledError))
+
+
 def serve(settings: Settings, host: str, port: int, names: Sequence[str], announce: Callable[[str], None]) -> None:
     """Run until interrupted. `announce` is given the page's address when it is ready."""
     with listen(host, port) as listener:
@@ -49,4 +56,5 @@ def serve(settings: Settings, host: str, port: int, names: Sequence[str], announ
         announce(f"http://{shown}:{port}/" + (f"?token={quote(token, safe='')}" if token else ""))
         # An access log would hold the token.
         config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=2)
+        logging.getLogger("uvicorn.error").addFilter(is_a_fault)
         uvicorn.Server(config).run([listener])

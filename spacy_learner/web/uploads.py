@@ -4,7 +4,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 
 from spacy_learner.corpus import Essay, EssaySource, read_essays
@@ -24,7 +24,7 @@ class Job:
     essays: Iterable[Essay]
     count: int
     characters: int
-    skipped: Sequence[str] = field(default=())  # tables that hold no essays
+    skipped: Sequence[str] = ()  # tables that hold no essays
 
     def __post_init__(self) -> None:
         if not self.count:

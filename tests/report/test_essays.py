@@ -9,7 +9,7 @@ from spacy_learner.batch import Settings, analyze_essays
 from spacy_learner.corpus import Essay, read_essays
 from spacy_learner.errors import UserError
 from spacy_learner.measures.table import MEASURES
-from spacy_learner.report.essays import HIGHLIGHTS, check_report_size, write_report
+from spacy_learner.report.essays import HIGHLIGHTS, write_report
 
 MARKUP = """=SUM(A1) <b>bold</b> & {{ braces }} </noscript></script><img src=x onerror=alert(1)> "'<!--"""
 COVERED = """group => Array.from(document.querySelectorAll(".text > span"),
@@ -159,6 +159,8 @@ def test_two_thousand_essays_are_built_one_at_a_time_and_compared_within_their_b
     many = [results[n % 6] | {"id": f"essay {n}", "W": 100 + n * (n % 6 + 1)} for n in range(2_000)]
     show(many)
     assert tab.evaluate("document.querySelectorAll('*').length") < 15 * len(many)
+    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert tab.locator(".essay").count() == 0
     open_essay(tab, "essay 1999")
     band = [result["W"] for result in many if result["band_overall"] == many[1999]["band_overall"]]
     assert f"the {len(band):,} essays of this report" in tab.inner_text(".comparison p")
@@ -201,9 +203,6 @@ def test_without_a_scorer_there_are_measures_and_highlights(tab, show, samples):
 
 
 def test_what_cannot_be_reported_is_refused(nlp, tmp_path):
-    check_report_size(20_000)
-    with pytest.raises(UserError, match="limit is 20,000"):
-        check_report_size(20_001)
     with pytest.raises(UserError, match="evidence=True"):
         write_report(analyze_essays([Essay("a", "Hello.")], nlp), tmp_path / "report.html")
     with pytest.raises(UserError, match="at least one"):

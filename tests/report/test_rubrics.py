@@ -24,7 +24,9 @@ def test_the_likely_range_names_the_levels_inside_the_interval(band, interval, e
 
 
 def test_a_long_scale_shares_bars_and_loses_no_essay():
-    bars = Rubric("points", Scale("numbers", list(map(float, range(101))))).distribution([0, 7, 8, 100])
+    rubric = Rubric("points", Scale("numbers", list(map(float, range(101)))))
+    assert rubric.group_of(9) == "8–15"
+    bars = rubric.distribution([0, 7, 8, 100])
     assert (bars[0], bars[1], bars[-1]) == (("0–7", 2), ("8–15", 1), ("96–100", 1))
 
 

@@ -26,7 +26,9 @@ def start_server(tmp_path_factory):
         )
         try:
             host, port, token = re.search(r"http://(\S+):(\d+)/(?:\?token=(\S+))?", process.stdout.readline()).groups()
-            yield SimpleNamespace(url=f"http://127.0.0.1:{port}", host=host, port=port, token=token, folder=folder)
+            yield SimpleNamespace(
+                url=f"http://127.0.0.1:{port}", host=host, port=port, token=token, folder=folder, pid=process.pid
+            )
         finally:
             process.terminate()
             process.communicate()

@@ -1,11 +1,13 @@
 import io
 import json
 import socket
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import openpyxl
+import psutil
 import pytest
 
 from spacy_learner.batch import open_results, row_of
@@ -190,3 +192,22 @@ def test_a_weak_token_is_refused(monkeypatch, capsys):
     monkeypatch.setenv("SPACY_LEARNER_TOKEN", "abc")
     assert main(["serve", "--port", "0"]) == 2
     assert "16 or more" in capsys.readouterr().err
+
+
+def test_every_way_of_saving_an_essay_gives_its_row(client, shared):
+    upload = files({path.name: path.read_bytes() for path in (shared / "inputs" / "same").iterdir()})
+    found = {result["id"]: result for result in client.post("/api/analyze-files", files=upload).json()["results"]}
+    assert len(found) == len(upload)
+    assert {(result["W"], result["C"]) for result in found.values()} == {
+        (found["clean.txt"]["W"], found["clean.txt"]["C"])
+    }
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+def test_work_stops_when_the_client_leaves(client, server, results, form):
+    body = {"essays": [{"text": results[4]["text"]}] * 20_000}  # minutes of work
+    with client.stream("POST", f"/api/analyze?format={form}", json=body) as answer:
+        assert answer.status_code == 200
+    process, deadline = psutil.Process(server.pid), time.monotonic() + 30
+    while process.cpu_percent(0.3) > 0:
+        assert time.monotonic() < deadline

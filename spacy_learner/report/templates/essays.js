@@ -1,5 +1,8 @@
 // Moves between the overview and the essays' pages, and decides what is printed.
 
+// Past this, the browser's own print command gives the overview alone, not a frozen window and a ream of paper.
+const MOST_PAGES_UNASKED = 300;
+
 function startReport(report) {
   const find = (selector) => report.querySelector(selector);
   const copy = (selector) => find(selector).content.firstElementChild.cloneNode(true);
@@ -70,7 +73,8 @@ function startReport(report) {
   // These are assigned, not added, so that a later report on the web page takes this one's place.
   window.onhashchange = () => show(location.hash.slice(1));
   window.onbeforeprint = () => {
-    if (!current && report.dataset.print !== "overview") pages.replaceChildren(...listed().map(buildPage));
+    const asked = report.dataset.print ?? (listed().length <= MOST_PAGES_UNASKED ? "all" : "overview");
+    if (!current && asked !== "overview") pages.replaceChildren(...listed().map(buildPage));
   };
   window.onafterprint = () => {
     delete report.dataset.print;
