@@ -9,7 +9,7 @@ from spacy.language import Language
 
 @registry.tokenizers("spacy_learner.Tokenizer.v1")
 def make_tokenizer() -> Callable[[Language], Any]:
-    from .parsing import MAX_TEXT_CHARACTERS
+    from .corpus.limits import MAX_TEXT_CHARACTERS
     from .parsing.tokenizer import LearnerTokenizer
 
     def create(nlp: Language) -> LearnerTokenizer:

@@ -23,6 +23,7 @@ COMMANDS = (
     "analyze",
     "train",
     "evaluate",
+    "methods",
     "vectors",
     "cloze",
     "serve",

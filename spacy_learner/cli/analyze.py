@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from typing import Any
 
-from spacy_learner.cli.options import Subparsers, add_inputs, add_parser_option, open_inputs, positive_integer
+from spacy_learner.cli.options import Subparsers, add_inputs, add_pipeline_options, open_inputs, positive_integer
 from spacy_learner.cli.terminal import table_lines, tell, with_progress
 from spacy_learner.errors import UserError
 
@@ -25,10 +25,7 @@ def register(subparsers: Subparsers) -> None:
     add_inputs(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="write every column to a .csv, .xlsx or .jsonl file")
     parser.add_argument("--report", metavar="FILE", help="write an .html report on the class and on each essay")
-    scorer = parser.add_mutually_exclusive_group()
-    scorer.add_argument("--model", metavar="DIR", help='a scorer that you trained, or "transformer"')
-    scorer.add_argument("--no-score", action="store_true", help="give the measures only")
-    add_parser_option(parser)
+    add_pipeline_options(parser)
     place = parser.add_mutually_exclusive_group()
     place.add_argument(
         "--jobs", type=positive_integer, metavar="N", help="processes (default: as many as the input repays)"
@@ -65,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
         if args.report:
             from spacy_learner.report.essays import write_report
 
-            write_report(written, args.report)
+            write_report(written, args.report, model=args.model)
         for _ in written:
             pass
     if args.output:

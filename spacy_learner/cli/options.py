@@ -40,6 +40,13 @@ def add_parser_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_pipeline_options(parser: argparse.ArgumentParser) -> None:
+    scorer = parser.add_mutually_exclusive_group()
+    scorer.add_argument("--model", metavar="DIR", help='a scorer that you trained, or "transformer"')
+    scorer.add_argument("--no-score", action="store_true", help="give the measures only")
+    add_parser_option(parser)
+
+
 def positive_integer(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f'"{text}" is not a whole number of 1 or more')

@@ -130,10 +130,9 @@ def _has_no_gap(tree: Tree, predicate: Predicate) -> bool:
         return False
     is_stranded = any(tree.dep[child] == "prep" and not tree.children[child] for child in tree.children[i])
     complement = tree.child(i, ("dobj", "attr", "acomp"))
-    is_complete = complement is not None and tree.tag[complement] != "PRP" and not is_stranded
-    return (
-        is_complete and tree.child(i, ("xcomp", "ccomp")) is None and tree.child(complement, ("prep", "xcomp")) is None
-    )
+    if complement is None or tree.tag[complement] == "PRP" or is_stranded:
+        return False
+    return tree.child(i, ("xcomp", "ccomp")) is None and tree.child(complement, ("prep", "xcomp")) is None
 
 
 def _is_aside(tree: Tree, predicate: Predicate) -> bool:

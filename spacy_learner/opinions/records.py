@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..corpus.jsonl import read_json_lines
 from ..errors import UserError
-from ..parsing import MAX_TEXT_CHARACTERS
+from ..corpus.limits import MAX_TEXT_CHARACTERS
 from . import POLARITIES
 
 # {"expression": [start, end], "target": [start, end] or None, "polarity": ...}, in characters.

@@ -26,7 +26,9 @@ def load_parser(name: str) -> Language:
     except ValueError as error:
         if "curated_transformer" not in str(error):
             raise
-        raise UserError(f'"{name}" needs a plugin. Install it with: pip install spacy-curated-transformers') from None
+        # Later versions replace the thinc that spaCy needs.
+        command = 'pip install "spacy-curated-transformers<1"'
+        raise UserError(f'"{name}" needs a plugin. Install it with: {command}') from None
     pipes = [pipe for _, pipe in nlp.pipeline]
     if nlp.lang != "en" or not all(any(isinstance(p, kind) for p in pipes) for kind in (Tagger, DependencyParser)):
         raise UserError(f'"{name}" is not an English pipeline with a tagger and a parser. Try en_core_web_sm.')
@@ -50,7 +52,7 @@ def _use_numpy_blas(model: Model) -> None:
 
 
 def _embeds_without_context(model: Model) -> bool:
-    if not model.has_ref("embed") or not model.maybe_get_ref("embed"):
+    if not isinstance(model.ops, NumpyOps) or not model.has_ref("embed"):
         return False
     columns = [layer.attrs["columns"] for layer in model.get_ref("embed").walk() if layer.name == "extract_features"]
     lexical = {"ORTH", "LOWER", "NORM", "PREFIX", "SUFFIX", "SHAPE", "SPACY", "IS_SPACE"}

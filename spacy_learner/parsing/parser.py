@@ -18,6 +18,8 @@ _PIECE_TOKENS = 150  # the parser steps through a batch's pieces side by side, s
 _LONGEST_PIECE = 600  # bounds the work on a text without end marks
 _BATCH_TOKENS = 8_000  # keeps the network's arrays in the processor's cache
 
+_PADDING = 4  # the rows that the encoder puts between two Docs
+
 _TAGS_BY_POS = {
     "NOUN": "NN NNS",
     "PROPN": "NNP NNPS",
@@ -135,7 +137,7 @@ def batches_by_tokens(docs: Iterable[Doc], tokens: int) -> Iterator[list[Doc]]:
     size = 0
     for doc in docs:
         batch.append(doc)
-        size += len(doc) + 1
+        size += len(doc) + _PADDING
         if size >= tokens:
             yield batch
             batch, size = [], 0

@@ -73,7 +73,7 @@ class FrozenEncoder(Encoder):
         sums, pieces = [], 0.0
         for windows in minibatch(self.windows(text), _WINDOWS_AT_ONCE):
             output, mask, _ = self.read(windows)
-            states = output.model_output.hidden_states
+            states = output.model_output["hidden_states"]
             sums.append(torch.cat([(states[layer].float() * mask).sum(dim=(0, 1)) for layer in self.layers]))
             pieces += float(mask.sum())
         return (torch.stack(sums).sum(dim=0) / max(pieces, 1)).cpu().numpy()

@@ -22,8 +22,8 @@ def build_network(name: str) -> Model[list[str], Floats2d]:
     width = encoder.model.get_dim("nO")
     pooled: Model = Model("pooled", _pool, layers=[encoder.model], attrs={"encoder": encoder}, dims={"nO": width})
     head = Linear(nI=width, init_W=zero_init)
-    network = chain(pooled, head)
-    network.set_ref("encoder", encoder.model)
+    network: Model = chain(pooled, head)
+    network.attrs["transformer"] = encoder.model.transformer
     network.set_ref("head", head)
     return network
 
@@ -35,7 +35,7 @@ def _pool(model: Model, texts: list[str], is_train: bool) -> tuple[Any, Callable
     # Essays by windows: 1 over the essay's number of pieces where the window is its own.
     owners = torch.block_diag(*(torch.ones(1, len(essay)) for essay in windows)).to(mask.device)
     shares = owners / (owners @ mask.sum(dim=1)).clamp(min=1)
-    means = shares @ (output.model_output.last_hidden_state.detach() * mask).sum(dim=1)
+    means = shares @ (output.model_output["last_hidden_state"].detach() * mask).sum(dim=1)
 
     def backprop(d_means: Any) -> list:
         d_states = (shares.T @ xp2torch(d_means, device=mask.device))[:, None] * mask
@@ -71,7 +71,7 @@ class NetworkEstimator:
 
     def state(self) -> dict[str, Any]:
         """As arrays: spacy-transformers' own format is a pickle."""
-        head, encoder = self.network.get_ref("head"), self.network.get_ref("encoder").transformer
+        head, encoder = self.network.get_ref("head"), self.network.attrs["transformer"]
         return {
             "average": self.average,
             "units": self.units,
@@ -83,7 +83,7 @@ class NetworkEstimator:
     def from_state(cls, network: Model, state: dict[str, Any]) -> "NetworkEstimator":
         estimator = cls(network, state["average"], state["units"])
         for name, weights in state["head"].items():
-            network.get_ref("head").set_param(name, network.ops.asarray(weights))
+            network.get_ref("head").set_param(name, network.ops.asarray_f(weights))
         weights = {name: torch.from_numpy(array) for name, array in state["encoder"].items()}
-        network.get_ref("encoder").transformer.load_state_dict(weights)
+        network.attrs["transformer"].load_state_dict(weights)
         return estimator

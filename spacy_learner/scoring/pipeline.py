@@ -23,13 +23,18 @@ def scorer_of(nlp: Language) -> ProficiencyScorer:
     return scorer
 
 
+def is_shipped(model: str | Path | None) -> bool:
+    """A folder of the user's that is called "fast" is that folder."""
+    return model is None or model == "transformer" or (model == "fast" and not Path(model, "config.cfg").is_file())
+
+
 def scoring_pipeline(parser: str | None, model: str | Path | None) -> Language:
     """`model` is the name of a shipped scorer, or the folder of any pipeline that has one."""
-    if model is None or model in ("fast", "transformer"):
+    if is_shipped(model):
         nlp = measuring_pipeline(parser)
         nlp.add_pipe(SCORER, config=method_config(str(model or "fast")))
         return nlp
-    folder = Path(model)
+    folder = Path(str(model))
     if not (folder / "config.cfg").is_file():
         raise UserError(f'{folder} is not a trained model. Give the folder that "spacy-learner train" wrote.')
     components = spacy.util.load_config(folder / "config.cfg", interpolate=True)["components"]

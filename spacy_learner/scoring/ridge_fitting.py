@@ -11,7 +11,7 @@ from .description import Description
 from .ridge import RidgeEstimator, SequenceTable, bent, distance
 
 # How much of a target's variance each block may explain before the data speak, against a penalty of 1.
-_FEATURE_PRIOR, _SEQUENCE_PRIOR, _EMBEDDING_PRIOR = 0.25, 0.05, 1.0
+_FEATURE_PRIOR, _SEQUENCE_PRIOR, _EMBEDDING_PRIOR = 0.25, 0.05, 1.2
 _HINGE_SCALE = 0.7
 _PENALTIES = np.geomspace(0.5, 32, 7)
 
@@ -83,8 +83,14 @@ def _solve(blocks: dict, outputs: np.ndarray) -> tuple[dict[str, np.ndarray], np
     scales = [np.broadcast_to(scale, matrix.shape[1]) for matrix, scale in blocks.values()]
     design = sparse.hstack([sparse.csr_array(matrix) for matrix, _ in blocks.values()], format="csr")
     design.data *= np.concatenate(scales)[design.indices]
+    # What the targets share is easier to learn than how they differ, so each component gets a penalty of its own.
+    scaler = StandardScaler().fit(outputs)
+    axes = np.linalg.eigh(np.atleast_2d(np.cov(scaler.transform(outputs).T)))[1]
+    back = axes.T * scaler.scale_
     # With a scorer, RidgeCV keeps the predictions themselves.
-    ridge = RidgeCV(_PENALTIES, scoring="r2", store_cv_results=True).fit(design, outputs)
-    coefficients = ridge.coef_.reshape(outputs.shape[1], -1).T * np.concatenate(scales)[:, None]
-    held_out = ridge.cv_results_.reshape(*outputs.shape, -1)[:, :, list(_PENALTIES).index(ridge.alpha_)]
+    ridge = RidgeCV(_PENALTIES, scoring="neg_mean_squared_error", store_cv_results=True, alpha_per_target=True)
+    ridge.fit(design, scaler.transform(outputs) @ axes)
+    coefficients = ridge.coef_.reshape(len(axes), -1).T * np.concatenate(scales)[:, None] @ back
+    chosen = _PENALTIES.searchsorted(np.broadcast_to(ridge.alpha_, len(axes)))
+    held_out = ridge.cv_results_.reshape(*outputs.shape, -1)[:, range(len(axes)), chosen] @ back + scaler.mean_
     return dict(zip(blocks, np.split(coefficients, np.cumsum(list(map(len, scales)))[:-1]), strict=True)), held_out

@@ -7,9 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..corpus.scores import MarkedEssays
-from ..errors import UserError
 from ..measures.pipeline import measuring_pipeline
-from ..parsing import MAX_TEXT_CHARACTERS
 from ..parsing.upstream import parse_before, parser_version
 from .description import Description
 from .fitting import check_essay_count, find_scales
@@ -38,9 +36,6 @@ def untrained_pipeline(
 
 
 def parsed_essays(nlp: Language, marked: MarkedEssays, progress: Progress) -> Iterator[Doc]:
-    for essay in marked.essays:
-        if len(essay.text) > MAX_TEXT_CHARACTERS:
-            raise UserError(f"{essay.id} is longer than {MAX_TEXT_CHARACTERS:,} characters. Split it or leave it out.")
     return iter(progress(parse_before(nlp, SCORER, (essay.text for essay in marked.essays)), len(marked.essays)))
 
 

@@ -2,8 +2,8 @@ import json
 
 from spacy_learner.batch import analyze_essays, row_of
 from spacy_learner.corpus import Essay, read_essays
+from spacy_learner.corpus.limits import MAX_TEXT_CHARACTERS
 from spacy_learner.measures.table import MEASURES, measure_values
-from spacy_learner.parsing import MAX_TEXT_CHARACTERS
 
 
 def test_a_result_holds_what_the_doc_holds(nlp, samples):

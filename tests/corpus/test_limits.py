@@ -5,7 +5,6 @@ import zipfile
 
 import pytest
 
-from spacy_learner import parsing
 from spacy_learner.corpus import Essay, limits
 
 CAPPED = """
@@ -18,9 +17,10 @@ for essay in read_essays(sys.argv[1]):
 """
 
 
-def test_the_longest_text_is_the_longest_that_can_be_parsed():
-    assert Essay("a", "a" * parsing.MAX_TEXT_CHARACTERS).problem is None
-    assert "too long" in Essay("a", "a" * (parsing.MAX_TEXT_CHARACTERS + 1)).problem
+def test_the_longest_text_is_the_longest_that_can_be_parsed(nlp):
+    assert nlp.max_length == limits.MAX_TEXT_CHARACTERS
+    assert Essay("a", "a" * limits.MAX_TEXT_CHARACTERS).problem is None
+    assert "too long" in Essay("a", "a" * (limits.MAX_TEXT_CHARACTERS + 1)).problem
 
 
 def swollen(path, member, size):

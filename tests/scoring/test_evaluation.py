@@ -127,3 +127,15 @@ def test_the_shipped_model_knows_which_essays_it_has_seen(shared, tmp_path):
 def test_a_target_that_the_model_lacks(samples, capsys):
     assert main(["evaluate", str(samples / "marked.csv"), "--target", "mark"]) == 2
     assert "--folds 5" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("targets", [1, 3])
+def test_held_out_predictions_are_those_of_a_fit_without_the_essay(targets, monkeypatch):
+    from spacy_learner.scoring import ridge_fitting
+
+    monkeypatch.setattr(ridge_fitting, "_PENALTIES", np.array([2.0]))
+    generator = np.random.default_rng(0)
+    design, outputs = generator.normal(size=(12, 30)), generator.normal(50, 10, size=(12, targets))
+    held_out = ridge_fitting._solve({"block": (design, 0.5)}, outputs)[1]
+    weights = ridge_fitting._solve({"block": (design[1:], 0.5)}, outputs[1:])[0]["block"]
+    assert held_out[0] == pytest.approx(outputs[1:].mean(axis=0) + (design[0] - design[1:].mean(axis=0)) @ weights)
