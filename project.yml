@@ -32,9 +32,9 @@ assets:
 workflows:
   all: [convert, train, evaluate, train-shipped, package]
   transformer: [convert, train-transformer, train-shipped-transformer]
-  finetune: [convert, finetune]
+  finetune: [convert, train-finetuned]
   checks: [convert, train, validity, fairness, probe, learning-curve]
-  native-learner: [convert, native-learner]
+  native-learner: [convert, compare-writers]
   samples: [samples-train, samples-analyze]
   vectors: [vectors-banking-prepare, vectors-banking, vectors-livedoor-prepare, vectors-livedoor]
 
@@ -107,7 +107,7 @@ commands:
     deps: [corpus/essays]
     outputs: [training/transformer-shipped, spacy_learner/scoring/weights/transformer]
 
-  - name: finetune
+  - name: train-finetuned
     help: Fine-tune the whole encoder; with `--vars.gpu 0`, on a GPU
     script:
       - >-
@@ -120,7 +120,7 @@ commands:
     help: >-
       Compare the L2SCA measures with reference counts. Needs a local copy of syntax/, which is derived from GUM
       (https://github.com/amir-zeldes/gum) and ELLIPSE
-    script: ["python scripts/measure_validity.py '${vars.data}/syntax' --output metrics/validity.json"]
+    script: ["python scripts/measure_validity.py '${vars.data}' --output metrics/validity.json"]
     deps: ["${vars.data}/syntax", spacy_learner/measures, spacy_learner/parsing]
     outputs: [metrics/validity.json]
 
@@ -152,7 +152,7 @@ commands:
     deps: [training/fast/model-last, corpus/essays]
     outputs: [metrics/curve.json]
 
-  - name: native-learner
+  - name: compare-writers
     help: Tell edited prose from learners' essays by nearest neighbours. Genre differs too, not only the writer
     script:
       - >-
