@@ -27,6 +27,7 @@ words = [word for word in donor.index_to_key if word not in base]
 space = Space(donor[words], words)
 space.normalize()
 base.add_vectors(words, model.apply_transmat(space).mat)
+base.expandos.clear()  # the counts made on loading do not cover added words
 base.save_word2vec_format(sys.argv[3])
 """
 
@@ -69,7 +70,7 @@ def quality(base_path: Path, output: Path) -> str:
     found = read_vectors(output, wanted=hidden)
     rivals = unit(np.concatenate([hidden.matrix, read_vectors(base_path).matrix]))
     similarity = unit(np.array([found[word] for word in hidden.rows])) @ rivals.T
-    ranks = (similarity >= similarity.diagonal()[:, None]).sum(axis=1)
+    ranks = 1 + (similarity > similarity.diagonal()[:, None] + 1e-6).sum(axis=1)  # a base may repeat a vector
     return f"cosine {similarity.diagonal().mean():.3f}  P@1 {np.mean(ranks <= 1):.3f}  P@10 {np.mean(ranks <= 10):.3f}"
 
 

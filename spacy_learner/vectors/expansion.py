@@ -13,7 +13,7 @@ from spacy_learner.corpus import Essay
 from spacy_learner.errors import UserError
 from spacy_learner.vectors.formats import Source, check_destination, paths_of, read_vectors, write_vectors
 from spacy_learner.vectors.selection import check_method, choose_map
-from spacy_learner.vectors.table import Matrix, WordVectors
+from spacy_learner.vectors.table import Matrix, WordVectors, lengths
 from spacy_learner.vectors.texts import Corpus, Splitter, corpus_paths, language_for, make_splitter, read_corpus
 
 BLOCK_ROWS = 4_096
@@ -120,7 +120,7 @@ def donated_vectors(donor: WordVectors, words: list[str], whole: bool) -> tuple[
     matrix, rows = donor.matrix, donor.rows
     if donor.from_subwords and words and not whole:
         matrix, rows = donor.from_subwords(words), {word: row for row, word in enumerate(words)}
-    filled = matrix.any(axis=1).tolist()
+    filled = (lengths(matrix) > 0).tolist()
     return matrix, {word: rows[word] for word in words if word in rows and filled[rows[word]]}
 
 

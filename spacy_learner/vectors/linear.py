@@ -9,12 +9,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from spacy_learner.vectors.table import Indices, Matrix
+from spacy_learner.vectors.table import Indices, Matrix, lengths
 
 
 class LinearClassifier:
     def __init__(self, table: Matrix, texts: Sequence[Indices], labels: Indices) -> None:
-        known = table.any(axis=1)
+        known = lengths(table) > 0
         self.means = np.array([table[text].sum(axis=0) / max(int(known[text].sum()), 1) for text in texts])
         self.labels = labels
 

@@ -98,7 +98,7 @@ class LstmClassifier:
         """Train, and label the test texts after each of `epochs` equal parts of the training."""
         random = np.random.default_rng(seed)
         output = Linear(int(self.labels.max()) + 1, WIDTH, init_W=zero_init).initialize()
-        model: Model = chain(mean_lstm(self.table.shape[1], WIDTH, random), output)  # type: ignore[arg-type]
+        model: Model = chain(mean_lstm(self.table.shape[1], WIDTH, random), output)
         optimizer = Adam(LEARNING_RATE, use_averages=False)
         per_pass = -(-len(train) // BATCH_TEXTS)
         passes = -(-MIN_UPDATES // (per_pass * self.epochs))

@@ -51,4 +51,4 @@ def lengths(matrix: Matrix) -> Matrix:
 
 
 def unit(matrix: Matrix) -> Matrix:
-    return matrix / np.maximum(lengths(matrix), TINY)[:, None]
+    return matrix / lengths(matrix).clip(TINY)[:, None]
