@@ -62,6 +62,11 @@ def read_pages(document: pdfium.PdfDocument, name: str) -> Iterator[list[Line]]:
             left, bottom, _, top = layer.get_charbox(match.start(), loose=True)
             right = layer.get_charbox(match.start() + len(words) - 1, loose=True)[2]
             lines.append(Line(words, number, left, right, bottom, top - bottom))
+        if not lines and any(page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
+            raise UserError(
+                f"{name}: page {number + 1} has no text layer; it may be a scan. Type it, use text recognition (OCR), "
+                "or remove the page."
+            )
         page.close()
         yield lines
 

@@ -1,6 +1,9 @@
+import io
 import textwrap
 
+import pypdfium2 as pdfium
 import pytest
+from PIL import Image
 
 PARAGRAPHS = [
     "Some people think that students should not have a job while they are in high school. I do not agree with this "
@@ -78,3 +81,12 @@ def test_damage_gives_text_or_a_problem(read, corrupted):
     for content in corrupted(pdf(*typeset(gap=8)), 200):
         (essay,) = read("essay.pdf", content)
         assert bool(essay.text) != bool(essay.problem)
+
+
+def test_a_scanned_page_among_typed_ones_is_not_passed_over(read):
+    scan, joined = io.BytesIO(), io.BytesIO()
+    Image.new("L", (60, 80)).save(scan, "PDF")
+    document = pdfium.PdfDocument(pdf(*typeset()))
+    document.import_pages(pdfium.PdfDocument(scan.getvalue()))
+    document.save(joined)
+    assert "page 2 has no text layer" in read("essay.pdf", joined.getvalue())[0].problem
