@@ -4,6 +4,7 @@ import argparse
 import random
 from collections import defaultdict
 from collections.abc import Iterator
+from os.path import commonprefix
 from pathlib import Path
 
 import spacy
@@ -13,6 +14,7 @@ from wordfreq import top_n_list, zipf_frequency
 from spacy_learner.corpus.tables import read_table
 from spacy_learner.corpus.writing import write_rows
 
+COUNTS = {"sentence": 50, "passage": 16, "word": 250, "form": 250}
 RIVALS = 3
 STEM_LETTERS = 5
 WORDS_BETWEEN_GAPS = 13
@@ -115,6 +117,23 @@ def word_items(docs: list[Doc], rng: random.Random) -> Iterator[dict]:
             yield item(f"word-{number}", gap[0].sent, [gap], rng)
 
 
+def form_items(docs: list[Doc], rng: random.Random) -> Iterator[dict]:
+    """A rare word among commoner ones of its family; without these the shortest option would mostly be right."""
+    families = Rivals(docs, rng).families
+    for number, doc in enumerate(docs):
+        rare = [
+            token
+            for token in doc
+            if token.is_alpha and token.is_lower and len(token) >= 8 and 2 < zipf_frequency(token.text, "en") < 3.6
+        ]
+        for token in rng.sample(rare, len(rare)):
+            family = [word for word in families[token.text[:STEM_LETTERS]] if word != token.text]
+            family.sort(key=lambda word: -len(commonprefix([word, token.text])))  # ruff: ignore[os-path-commonprefix]
+            if len(family) >= RIVALS and is_plain(token.sent) and token.i and token.nbor(-1).whitespace_:
+                yield item(f"form-{number}", token.sent, [(doc[token.i : token.i + 1], family[:RIVALS])], rng)
+                break
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path, help='a table with a "text" column')
@@ -125,8 +144,8 @@ if __name__ == "__main__":
     rng = random.Random(0)
     rng.shuffle(texts)
     docs = list(spacy.load("en_core_web_sm", exclude=["ner"]).pipe(texts))
-    items = [*sentence_items(docs, rng), *word_items(docs, rng)]
-    for kind in ("sentence", "passage", "word"):
-        chosen = [entry for entry in items if entry["id"].startswith(kind)]
+    items = [*sentence_items(docs, rng), *word_items(docs, rng), *form_items(docs, rng)]
+    for kind, count in COUNTS.items():
+        chosen = [entry for entry in items if entry["id"].startswith(kind)][:count]
         write_rows(chosen, args.output / f"{kind}s.jsonl")
         print(f"{kind}s: {len(chosen)}")

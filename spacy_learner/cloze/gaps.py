@@ -20,23 +20,20 @@ COUNT_BEFORE = re.compile(rf"(?<!\d)({NUMBER})[.)]?{SPACE}{{0,3}}\Z")
 COUNT_AFTER = re.compile(rf"{SPACE}{{0,3}}({NUMBER})(?!\d)")
 NEARBY = 12  # characters in which a gap's number is looked for
 RULE_LENGTH = 15
-
-
-def run_of(mark: str, least: int) -> str:
-    """A row of marks, perhaps with the gap's number in its middle."""
-    number = rf"(?:{LABEL}|{NUMBER})"
-    return rf"(?<!{mark})(?:{mark}++(?:{number}| {number} ){mark}++|{mark}{{{least},}})"
-
+DASH = "[-–—―－]"
 
 UNDERSCORES = [
-    re.compile(rf"(?<![_＿])_(?: _(?!_)){{2,}}|{run_of('[_＿]', 2)}|＿"),
+    re.compile(rf"(?<![_＿])(?:_(?: _(?!_)){{2,}}|[_＿]++(?:{LABEL}|{NUMBER}| {NUMBER} )[_＿]+|[_＿]{{2,}}|＿)"),
     re.compile(r"(?<!\w)_(?!\w)"),
 ]
-OTHER_STYLES = [
+USUAL_STYLES = [
     re.compile(r"[\[<](?:mask|blank|gap)[\]>]", re.IGNORECASE),
-    re.compile(r"[-–—―－]{4,}+(?:\(?\d{1,3}\)?[-–—―－]{3,})?|[—―]{2,}"),
+    re.compile(rf"{DASH}{{3,}}+\(?{NUMBER}\)?{DASH}{{3,}}|{DASH}{{4,}}|[—―]{{2,}}"),
     re.compile(r"[*＊]+"),
     re.compile(r"[-–]{3}"),
+]
+# Text, unless there is nothing else.
+LAST_RESORTS = [
     re.compile(rf"[(（]{SPACE}*[)）]"),
     re.compile(r"\.{4,}|…{2,}"),
     re.compile(LABEL),
@@ -53,10 +50,9 @@ def find_gaps(text: str, expected: int | None = None) -> list[Gap]:
         short = [gap for gap in underscores if gap.end - gap.start < RULE_LENGTH or not fills_line(text, gap)]
         readings = [underscores, short]
     else:
-        styles = [marks(style, text) for style in OTHER_STYLES]
-        readings = [[gap for gap in gaps if not fills_line(text, gap)] for gaps in styles] + styles
-        if any(readings[: -len(styles)][:3]):  # beside a usual style, brackets and dots are text
-            readings = [gaps for index, gaps in enumerate(readings) if index % len(styles) < 4]
+        styles = [marks(style, text) for style in USUAL_STYLES]
+        readings = [[gap for gap in gaps if not fills_line(text, gap)] for gaps in styles]
+        readings += styles if any(readings) else styles + [marks(style, text) for style in LAST_RESORTS]
     readings = [gaps for gaps in readings if gaps] or [[]]
     return with_numbers(text, next((gaps for gaps in readings if len(gaps) == expected), readings[0]))
 

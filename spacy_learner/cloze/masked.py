@@ -1,6 +1,7 @@
 """A masked language model, asked how likely given pieces are at given places. All contact with Hugging Face is here."""
 
 import multiprocessing
+import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,9 +12,9 @@ from typing import Any
 import numpy as np
 import torch
 from transformers import AutoModelForMaskedLM, AutoTokenizer
-from transformers.utils import logging
 
 from ..errors import UserError
+from ..pretrained import has_bfloat16, pack_linear_layers, quiet
 from .probes import Pieces, Probe
 
 MAX_WINDOW = 512  # longer windows cost more for each piece, and what lies so far off seldom decides a gap
@@ -38,6 +39,7 @@ class MaskedModel:
         positions = getattr(self.network.config, "max_position_embeddings", MAX_WINDOW + 2) - 2
         self.window: int = min(self.tokenizer.model_max_length, positions, MAX_WINDOW) - len(framed) + 1
         self.pieces_read = 0
+        self._turn = threading.Lock()  # a pass rewires the network, which pipelines share
 
     def encode(self, texts: Sequence[str]) -> list[Pieces]:
         """A "<mask>" or "[SEP]" in a text stays text."""
@@ -73,14 +75,14 @@ class MaskedModel:
         rows = {pieces: row for row, pieces in enumerate(dict.fromkeys(probe.pieces for probe in probes))}
         asked = [((rows[probe.pieces], place), piece) for probe in probes for place, piece in probe.asked]
         places = {place: index for index, place in enumerate(dict.fromkeys(place for place, _ in asked))}
-        with self._head_sees_only(list(places)):
+        with self._turn, self._head_sees_only(list(places)):
             logits = self.network(**self._inputs(list(rows))).logits[0]
         return logits.log_softmax(-1)[[places[place] for place, _ in asked], [piece for _, piece in asked]]
 
     def vectors(self, texts: Sequence[Pieces]) -> dict[Pieces, np.ndarray]:
         """The last layer's vector for each piece of each text."""
         found: dict[Pieces, np.ndarray] = {}
-        with torch.inference_mode(), self._precision():
+        with self._turn, torch.inference_mode(), self._precision():
             for batch in self._batches(list(dict.fromkeys(texts))):
                 states = self.network.base_model(**self._inputs(batch))[0].float().cpu().numpy()
                 start = len(self._opening)
@@ -161,42 +163,3 @@ def read_pretrained(name: str) -> tuple[Any, Any]:
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise UserError(f'The model "{name}" lacks its tokenizer\'s files. {advice}')
     return tokenizer, network
-
-
-@contextmanager
-def quiet() -> Iterator[None]:
-    """Without the library's loading report and bars; what matters in them is checked here."""
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()
-    earlier = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        logging.set_tqdm_hook(earlier)
-
-
-def has_bfloat16(device: str) -> bool:
-    """In hardware; emulated, it is slower than full precision."""
-    if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
-
-
-class PackedLinear(torch.nn.Module):
-    """A linear layer in bfloat16, laid out once as the processor wants it instead of at every call."""
-
-    def __init__(self, layer: torch.nn.Linear) -> None:
-        super().__init__()
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach().bfloat16(), 256)
-        self.bias = None if layer.bias is None else layer.bias.detach().bfloat16()
-
-    def forward(self, states: torch.Tensor) -> torch.Tensor:
-        return torch.ops.mkldnn._linear_pointwise(states.bfloat16(), self.weight, self.bias, "none", [], "")
-
-
-def pack_linear_layers(encoder: torch.nn.Module) -> None:
-    for parent in list(encoder.modules()):
-        for name, layer in parent.named_children():
-            if type(layer) is torch.nn.Linear:
-                setattr(parent, name, PackedLinear(layer))

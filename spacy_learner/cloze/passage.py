@@ -1,5 +1,6 @@
 """An item in a model's pieces, with the answers so far."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -34,6 +35,8 @@ class Passage:
                 choices = [choice + "." * choice[-1].isalnum() for choice in choices]
                 stretches[gap + 1] = stretches[gap + 1].removeprefix(".")
             encoded = encode([space + tidied(choice) for choice in choices])
+            if self.kinds[gap] != "sentence" and re.search(r"[a-z,]\Z", stretches[gap][-1:]):
+                encoded = without_idle_capitals(choices, space, encode) or encoded
             self.options.append([pieces[: window // 3] or (mask,) for pieces in encoded])
         self.stretches = encode(stretches)
         self.answers: list[int | None] = [None] * len(options)
@@ -81,3 +84,13 @@ class Passage:
     def glances(self, gaps: Collection[int]) -> list[Probe]:
         """For each of `gaps`, in the order of the text."""
         return [self.glance(window, gap) for window in self.windows(gaps) for gap in window.places]
+
+
+def without_idle_capitals(options: Sequence[str], space: str, encode: Encode) -> list[Pieces] | None:
+    """Word processors capitalise every option. They are no names if the vocabulary ranks each higher in lower case."""
+    if not all(option[0].isupper() for option in options):
+        return None
+    lowered = [option.lower() if option.isupper() else option[0].lower() + option[1:] for option in options]
+    typed, lower = (encode([space + tidied(option) for option in form]) for form in (options, lowered))
+    commoner = all((len(small), small) <= (len(big), big) for small, big in zip(lower, typed, strict=True))
+    return lower if commoner else None

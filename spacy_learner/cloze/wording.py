@@ -29,7 +29,7 @@ def worded(item: Item) -> tuple[list[str], list[list[str]]]:
         if after[:1].isalnum() and not is_affix("", options, after):
             after = " " + after
         if SENTENCE_END.search(before[-20:]) or not (index or before.strip(' \n"“')):
-            options = [option[0].upper() + option[1:] for option in options]
+            options = [option if option[1:2].isupper() else option[0].upper() + option[1:] for option in options]
         stretches[index], stretches[index + 1] = before, after
         all_options.append(options)
     return stretches, all_options

@@ -17,6 +17,12 @@ TEXT_NAMES = ("text", "passage", "sentence", "question", "stem", "question text"
 OPTIONS_NAMES = ("options", "choices")
 KEY_NAMES = ("answers", "answer", "key", "keys", "correct", "correct answer", "correct option", "answer key")
 OPTION_COLUMN = re.compile(r"(?:option|opt|choice|answer)?[ -]?\(?([a-z]|[0-9]{1,2})[).]?")
+USUAL_OPTION_COLUMNS = [stem + label for stem in ("option", "option ", "choice", "choice ") for label in "abcd1234"] + [
+    "a",
+    "b",
+    "c",
+    "d",
+]
 
 
 class GapRow(NamedTuple):
@@ -30,7 +36,7 @@ class GapRow(NamedTuple):
 
 
 def read_rows(file: InputFile, keys: bool) -> Iterator[Item | Faulty]:
-    tables = read_tables(file, (*ID_NAMES, *TEXT_NAMES, *OPTIONS_NAMES, *KEY_NAMES, *"abcd"))
+    tables = read_tables(file, (*ID_NAMES, *TEXT_NAMES, *OPTIONS_NAMES, *KEY_NAMES, *USUAL_OPTION_COLUMNS))
     for table in [table for table in tables if match_column(table.columns, *TEXT_NAMES)] or tables[:1]:
         rows = list(gap_rows(table))
         first_number = next((int(label) for label in option_columns(table) if label.isdecimal()), None)
