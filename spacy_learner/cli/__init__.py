@@ -26,6 +26,7 @@ COMMANDS = (
     "methods",
     "vectors",
     "cloze",
+    "opinions",
     "serve",
 )
 
