@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from spacy.attrs import IDX, LENGTH
@@ -72,9 +73,12 @@ class Words:
             for expression, target, polarity in sorted(triplets, key=lambda t: (t.expression, t.target or ()))
         ]
 
-    def align(self, opinions: Iterable[Opinion], pieces: Sequence[Range], tally: "Alignment") -> list[list[Triplet]]:
+    def align(
+        self, opinions: Iterable[Opinion], pieces: Sequence[Range], tally: "Alignment", most_spans: float = inf
+    ) -> list[list[Triplet]]:
         """The labelled triplets of each piece of the text, in words from the piece's start."""
         aligned: list[list[Triplet]] = [[] for _ in pieces]
+        held: list[set[tuple[int, Range]]] = [set() for _ in pieces]
         for opinion in opinions:
             given = [list(opinion[role]) for role in ("expression", "target") if opinion[role]]
             spans = [self.covering(characters) for characters in given]
@@ -83,7 +87,10 @@ class Words:
                 tally["long"] += 1
             elif not all(pieces[number][0] <= start and end <= pieces[number][1] for start, end in spans):
                 tally["apart"] += 1
+            elif len(held[number].union(enumerate(spans))) > most_spans:
+                tally["crowded"] += 1
             else:
+                held[number].update(enumerate(spans))
                 tally["exact" if list(map(self.characters, spans)) == given else "moved"] += 1
                 triplet = Triplet(spans[0], spans[1] if spans[1:] else None, POLARITIES.index(opinion["polarity"]))
                 aligned[number].append(triplet.shifted(-pieces[number][0]))
@@ -103,6 +110,7 @@ class Alignment(Counter[str]):
             "moved": "missed the tokens and were moved to whole ones",
             "long": f"were left out for a span that is not 1 to {LONGEST_SPAN} tokens long",
             "apart": "were left out for running over the end of a sentence",
+            "crowded": "were left out of a sentence that has too many",
         }
         told = "; ".join(f"{self[fate]:,} {words}" for fate, words in fates.items() if self[fate])
         return f"Of {self.total():,} labelled opinions, {told or 'there is nothing to tell'}."

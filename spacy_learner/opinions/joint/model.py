@@ -30,7 +30,7 @@ EAGERNESS = 0.5
 _BATCH_WORDS = 2_000
 
 # For each sentence, spans with their class.
-Labelling = Sequence[Sequence[tuple[int, Range]]]
+Labelling = Sequence[list[tuple[int, Range]]]
 
 
 class Task(NamedTuple):
@@ -38,6 +38,9 @@ class Task(NamedTuple):
 
     sought: tuple[int, ...] = (EXPRESSION, TARGET)
     given: tuple[int, ...] = ()
+
+
+JOINT = Task()
 
 
 def marked(spans: Spans, labelling: Labelling) -> np.ndarray:
@@ -63,7 +66,8 @@ def in_batches(tables: Sequence[np.ndarray]) -> Iterator[slice]:
 class JointModel:
     tables: Mapping[str, Table]
     dependencies: bool
-    task: Task = Task()  # noqa: RUF009
+    parser: str | None = None  # the one that it was trained with
+    task: Task = JOINT
 
     def graphs(self, spans: Spans, scores: np.ndarray, included: np.ndarray) -> Graphs:
         """Over the likely spans of the classes that are sought, and those in `included`."""
@@ -78,6 +82,14 @@ class JointModel:
         found = np.zeros_like(fixed)
         found[places] = graphs.search(scores[places] + EAGERNESS, fixed[places], seed)
         return Candidates(spans, found)
+
+    def spans(self, tables: Sequence[np.ndarray], seed: int, given: Labelling = ()) -> Labelling:
+        labelling: list[list[tuple[int, Range]]] = [[] for _ in tables]
+        for batch in in_batches(tables):
+            found = self.find(tables[batch], seed, given[batch])
+            for number, kind, span in zip(found.sentence.tolist(), found.kind.tolist(), found.ranges(), strict=True):
+                labelling[batch.start + number].append((kind, span))
+        return labelling
 
     def triplets(self, tables: Sequence[np.ndarray], seed: int) -> Iterator[list[Triplet]]:
         for batch in in_batches(tables):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import EXPRESSION, LONGEST_SPAN, TARGET
+from ..words import Range
 from .sentences import Sentences
 from .spans import Spans
 from .tables import MIXER
@@ -43,6 +44,11 @@ class Candidates:
 
     def __len__(self) -> int:
         return len(self.number)
+
+    def ranges(self) -> list[Range]:
+        """In words from the start of each one's sentence."""
+        offsets = self.sentences.bounds[self.sentence]
+        return list(zip((self.start - offsets).tolist(), (self.end - offsets).tolist(), strict=True))
 
     def between(self) -> tuple[np.ndarray, np.ndarray]:
         """Where the words between the two spans of each pair start and end."""

@@ -1,23 +1,21 @@
 """Trains the joint model: a structured perceptron with a margin, with averaged AdaGrad steps."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array
 from scipy.special import expit, softmax
 
 from .. import EXPRESSION, TARGET
-from ..words import Range, Triplet
-from .graph import MOST_CANDIDATES
-from .model import TEMPLATES, JointModel, Task, marked
+from .model import JOINT, TEMPLATES, JointModel, Task, marked
 from .pairs import Candidates
 from .sentences import Sentences
 from .spans import Spans
 from .tables import WEIGHT_STEP, Table
+from .texts import Sentence
 from .triplets import PolarityFeatures, link_rows
 
-EPOCHS = 8
+_EPOCHS = 8
 _BATCH_SENTENCES = 24
 _RATES = dict.fromkeys(TEMPLATES, 0.1) | dict.fromkeys(("relation_word", "relation_span", "partner"), 0.02)
 _DAMPING = 1.0
@@ -26,16 +24,6 @@ _WORD_DROPOUT = 0.3  # hides a word's spelling, so that its classes and context 
 _FEATURE_DROPOUT = 0.2
 _LEAST_GRADIENT = 0.003
 _SHARE = 0.0
-
-
-class Sentence(NamedTuple):
-    table: np.ndarray
-    triplets: list[Triplet]
-
-    def spans(self, kinds: Iterable[int]) -> list[tuple[int, Range]]:
-        """No more than fit into one state."""
-        spans = {(kind, span) for triplet in self.triplets for kind in kinds if (span := triplet[:2][kind])}
-        return sorted(spans)[: MOST_CANDIDATES // 2]
 
 
 class Learner(Table):
@@ -75,7 +63,7 @@ class Trainer:
     def __init__(self, dependencies: bool, task: Task, seed: int) -> None:
         self.seed, self.random = seed, np.random.default_rng(seed)
         self.tables = {name: Learner(of.shape, _RATES[name], self.random) for name, of in TEMPLATES.items()}
-        self.model = JointModel(self.tables, dependencies, task)
+        self.model = JointModel(self.tables, dependencies, task=task)
 
     def step(self, batch: Sequence[Sentence]) -> None:
         sentences = Sentences([sentence.table for sentence in batch])
@@ -83,7 +71,7 @@ class Trainer:
         spans, task = Spans(sentences), self.model.task
         gold = marked(spans, [sentence.spans(task.sought + task.given) for sentence in batch])
         self._learn_spans(spans, gold)
-        if task == Task():
+        if task == JOINT:
             self._learn_triplets(Candidates(spans, gold), batch)
 
     def _learn_spans(self, spans: Spans, gold: np.ndarray) -> None:
@@ -126,13 +114,12 @@ def train(
     sentences: Sequence[Sentence],
     dependencies: bool,
     seed: int,
-    epochs: int = EPOCHS,
-    task: Task = Task(),  # noqa: B008
+    task: Task = JOINT,
     progress: Callable[[range], Iterable[int]] = iter,
 ) -> JointModel:
     trainer = Trainer(dependencies, task, seed)
-    for _ in progress(range(epochs)):
+    for _ in progress(range(_EPOCHS)):
         order = trainer.random.permutation(len(sentences))
         for start in range(0, len(order), _BATCH_SENTENCES):
             trainer.step([sentences[i] for i in order[start : start + _BATCH_SENTENCES]])
-    return JointModel({name: table.averaged() for name, table in trainer.tables.items()}, dependencies, task)
+    return JointModel({name: table.averaged() for name, table in trainer.tables.items()}, dependencies, task=task)

@@ -107,8 +107,7 @@ def triplets_of(found: Candidates, tables: Mapping[str, Table]) -> list[list[Tri
     np.maximum.at(best, found.targets, odds)
     linked = (odds > 0) | (odds == best[found.targets])
     targets: dict[int, list] = {e: [] for e in np.flatnonzero(found.kind == EXPRESSION).tolist()}
-    offsets = found.sentences.bounds[found.sentence]
-    spans = list(zip((found.start - offsets).tolist(), (found.end - offsets).tolist(), strict=True))
+    spans = found.ranges()
     for e, t in zip(found.expressions[linked].tolist(), found.targets[linked].tolist(), strict=True):
         targets[e].append(spans[t])
     polarities = PolarityFeatures(found).scores(tables).argmax(axis=1).tolist()
