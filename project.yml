@@ -198,10 +198,14 @@ commands:
         --output metrics/vectors/banking-linear.json --plot metrics/vectors/banking-linear.png
       - >-
         python -m spacy_learner vectors evaluate corpus/vectors/essays.vec en_core_web_lg
+        corpus/vectors/banking.csv --pretokenized --per-class 10 --method least-squares --no-rescale
+        --output metrics/vectors/banking-plain.json
+      - >-
+        python -m spacy_learner vectors evaluate corpus/vectors/essays.vec en_core_web_lg
         corpus/vectors/banking.csv --pretokenized --classifier lstm --per-class 10 --epochs 10
         --output metrics/vectors/banking-lstm.json --plot metrics/vectors/banking-lstm.png
     deps: [corpus/vectors/banking.csv, corpus/vectors/essays.vec]
-    outputs: [metrics/vectors/banking-linear.json, metrics/vectors/banking-lstm.json]
+    outputs: [metrics/vectors/banking-linear.json, metrics/vectors/banking-plain.json, metrics/vectors/banking-lstm.json]
 
   - name: vectors-livedoor-prepare
     help: Tokenise the livedoor articles, and train fastText on a third of them (needs "vectors" and spacy[ja])
@@ -222,11 +226,11 @@ commands:
         --output metrics/vectors/livedoor-into-chive-linear.json --plot metrics/vectors/livedoor-into-chive-linear.png
       - >-
         python -m spacy_learner vectors evaluate corpus/vectors/fasttext.bin ja_core_news_md
-        corpus/vectors/livedoor.csv --pretokenized --classifier lstm --per-class 30 --epochs 6 --max-tokens 100
+        corpus/vectors/livedoor.csv --pretokenized --classifier lstm --per-class --epochs 4
         --output metrics/vectors/livedoor-into-fasttext-lstm.json --plot metrics/vectors/livedoor-into-fasttext-lstm.png
       - >-
         python -m spacy_learner vectors evaluate ja_core_news_md corpus/vectors/fasttext.bin
-        corpus/vectors/livedoor.csv --pretokenized --classifier lstm --per-class 30 --epochs 6 --max-tokens 100
+        corpus/vectors/livedoor.csv --pretokenized --classifier lstm --per-class --epochs 4
         --output metrics/vectors/livedoor-into-chive-lstm.json --plot metrics/vectors/livedoor-into-chive-lstm.png
     deps: [corpus/vectors/livedoor.csv, corpus/vectors/fasttext.bin]
     outputs:
