@@ -24,8 +24,10 @@ _WINDOWS_AT_ONCE = 4
 
 class Encoder:
     def __init__(self, name: str, **config: Any) -> None:
-        # A "</s>" in an essay stays text.
-        self.model = TransformerModel(name, get_doc_spans, {"split_special_tokens": True}, config)
+        # A "</s>" in an essay stays text, and weights that were saved in half precision are widened.
+        self.model = TransformerModel(
+            name, get_doc_spans, {"split_special_tokens": True}, config | {"dtype": "float32"}
+        )
         try:
             with quiet():
                 self.model.initialize()

@@ -70,7 +70,6 @@ class NetworkEstimator:
         return float(np.mean(errors**2))
 
     def state(self) -> dict[str, Any]:
-        """As arrays: spacy-transformers' own format is a pickle."""
         head, encoder = self.network.get_ref("head"), self.network.attrs["transformer"]
         return {
             "average": self.average,
