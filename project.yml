@@ -226,11 +226,11 @@ commands:
         --output metrics/vectors/livedoor-into-chive-linear.json --plot metrics/vectors/livedoor-into-chive-linear.png
       - >-
         python -m spacy_learner vectors evaluate corpus/vectors/fasttext.bin ja_core_news_md
-        corpus/vectors/livedoor.csv --pretokenized --classifier lstm --per-class --epochs 4
+        corpus/vectors/livedoor.csv --pretokenized --classifier lstm --per-class --epochs 3 --max-tokens 150
         --output metrics/vectors/livedoor-into-fasttext-lstm.json --plot metrics/vectors/livedoor-into-fasttext-lstm.png
       - >-
         python -m spacy_learner vectors evaluate ja_core_news_md corpus/vectors/fasttext.bin
-        corpus/vectors/livedoor.csv --pretokenized --classifier lstm --per-class --epochs 4
+        corpus/vectors/livedoor.csv --pretokenized --classifier lstm --per-class --epochs 3 --max-tokens 150
         --output metrics/vectors/livedoor-into-chive-lstm.json --plot metrics/vectors/livedoor-into-chive-lstm.png
     deps: [corpus/vectors/livedoor.csv, corpus/vectors/fasttext.bin]
     outputs:
