@@ -12,6 +12,7 @@ import tempfile
 from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 MAX_HIDDEN = 1_000
 
@@ -76,10 +77,13 @@ def quality(base_path: Path, output: Path) -> str:
 
 def measure(command: list[str]) -> str:
     one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    process = subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL, env=one_thread)
+    process = subprocess.Popen([sys.executable, *command], stdout=PIPE, stderr=STDOUT, text=True, env=one_thread)
+    assert process.stdout
+    with process.stdout:
+        printed = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"This failed: {command}")
+        sys.exit(printed)
     return f"{usage.ru_utime + usage.ru_stime:6.1f} CPU s  {usage.ru_maxrss / 1024:6,.0f} MB"
 
 
@@ -101,9 +105,11 @@ def main() -> None:
             subprocess.run([sys.executable, script, args.data, scratch], check=True)
             args.base = str(Path(scratch, "essays.vec"))
         inputs = [str(base), str(donor)]
+        command_line = ["-m", "spacy_learner", "vectors", "expand", *inputs, "--output", str(output)]
         runs = {
             "Python function": ["-c", FUNCTION, *inputs, str(output)],
-            "command line": ["-m", "spacy_learner", "vectors", "expand", *inputs, "--output", str(output)],
+            "command line": command_line,
+            "  least squares": [*command_line, "--method", "least-squares", "--no-rescale"],  # gensim's kind of map
             "gensim": ["-c", GENSIM, *inputs, str(output)],
         }
         for share in (10, 1):

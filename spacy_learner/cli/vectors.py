@@ -66,6 +66,9 @@ def run_expand(args: argparse.Namespace) -> int:
     options = {name: getattr(args, name) for name in (*SHARED_OPTIONS, "corpus", "text_column")}
     report = expand(args.base, args.donor, args.output, **options).report
     print(*expansion_lines(report), sep="\n")
+    if not report["imported"]:
+        among = " among those of the corpus" if args.corpus else ""
+        tell(f"The donor has no word{among} that the base lacks, so the output holds only the base's vectors.")
     if report["left_out"]:
         tell(f"A .vec file cannot hold words with white space: left out {len(report['left_out']):,}.")
     tell(f"Wrote {args.output}.")

@@ -1,6 +1,6 @@
 """Word vectors in memory, whatever they were read from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,7 @@ TINY = 1e-12
 
 @dataclass
 class WordVectors:
-    """`rows` gives each word's row of `matrix`, common words first. Several words may share a row."""
+    """`rows` gives each word's row of `matrix`, in the source's order. Several words may share a row."""
 
     rows: dict[str, int]
     matrix: Matrix
@@ -39,11 +39,20 @@ class WordVectors:
         return self.matrix.shape[1]
 
     def neighbours(self, queries: Matrix, count: int) -> list[list[str]]:
-        """The words nearest to each query by cosine; of those that share a row, the first."""
+        """The words nearest to each query by cosine; of those that share a row or differ only in case, one."""
         first_word = {row: word for word, row in reversed(self.rows.items())}
         used = np.fromiter(first_word, int)
         similarity = (queries @ self.matrix.T / np.maximum(lengths(self.matrix), TINY))[:, used]
-        return [[first_word[row] for row in used[np.argsort(-scores)[:count]]] for scores in similarity]
+        return [first_distinct(map(first_word.__getitem__, used[np.argsort(-row)]), count) for row in similarity]
+
+
+def first_distinct(words: Iterable[str], count: int) -> list[str]:
+    found: dict[str, str] = {}
+    for word in words:
+        found.setdefault(word.casefold(), word)
+        if len(found) == count:
+            break
+    return list(found.values())
 
 
 def lengths(matrix: Matrix) -> Matrix:

@@ -78,8 +78,10 @@ def make_splitter(pipeline: Path | None, language: str | None, pretokenized: boo
 
 def labelled_texts(source: EssaySource, target: str) -> tuple[list[str], list[str], list[str]]:
     """Texts, their labels, and what was wrong with those that could not be read."""
-    column = find_column(source.columns, target, where="the texts")
     essays = list(source)
     readable = [essay for essay in essays if not essay.problem]
     problems = [essay.problem for essay in essays if essay.problem]
+    if not readable:
+        raise UserError(problems[0])
+    column = find_column(source.columns, target, where="the texts")
     return [essay.text for essay in readable], [essay.columns[column] for essay in readable], problems

@@ -33,3 +33,14 @@ def test_evaluate(files, tmp_path, capsys):
 def test_a_wrong_column(files, capsys):
     assert run("evaluate", *files, "--target", "lable") == 2
     assert 'Did you mean "label"' in capsys.readouterr().err
+
+
+def test_nothing_to_import_is_explained(files, tmp_path, capsys):
+    assert run("expand", files[1], files[0], "--output", tmp_path / "out.vec") == 0
+    assert "no word that the base lacks" in capsys.readouterr().err
+
+
+def test_an_unreadable_table_is_named(files, tmp_path, capsys):
+    (tmp_path / "labelled.xlsx").write_bytes(b"PK")
+    assert run("evaluate", *files[:2], tmp_path / "labelled.xlsx") == 2
+    assert "labelled.xlsx" in capsys.readouterr().err

@@ -7,7 +7,7 @@ import spacy
 
 from spacy_learner.cli.vectors import METHODS
 from spacy_learner.errors import UserError
-from spacy_learner.vectors import expand, read_vectors, write_vectors
+from spacy_learner.vectors import WordVectors, expand, read_vectors, write_vectors
 from spacy_learner.vectors.maps import FITTERS
 from spacy_learner.vectors.selection import PLAIN
 from spacy_learner.vectors.table import lengths, unit
@@ -143,3 +143,10 @@ def test_no_input_is_replaced(files, tmp_path):
 
 def test_the_command_offers_every_map():
     assert ("auto", *FITTERS) == METHODS
+
+
+def test_neighbours_are_different_words():
+    vectors = WordVectors(
+        {"loss": 0, "LOSS": 1, "lack": 1, "gap": 2, "gain": 3}, np.float32([[9, 1], [9, 2], [1, 1], [0, 1]])
+    )
+    assert vectors.neighbours(np.float32([[1, 0]]), 2) == [["loss", "gap"]]
