@@ -1,24 +1,28 @@
 """Time the gap-fill solver through each interface, beside a loop over transformers' fill-mask pipeline.
 
-Each row is a process of its own on one thread. Loading (with a first item) and solving are timed apart, except on the
-command line. The loop is given the same single-word items, and judges a word of several pieces by its first.
+Each interface has a process of its own on one thread, so "peak GB" is its highest so far. Only the command line's times
+include loading. The loop is given the same single-word items, and judges a word of several pieces by its first.
 """
 
 import argparse
 import json
 import os
 import random
+import resource
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 
 from spacy_learner.cloze.items import kind_of
 from spacy_learner.cloze.solver import DEFAULT_MODELS
+from spacy_learner.corpus.writing import write_rows
+from spacy_learner.pretrained import has_bfloat16
 
-USUAL_ITEMS = 30  # one Part 5 section
+SMALL, LARGE = 5, 50
 WARM_UP = {"text": "Thank you very ___.", "options": [["much", "many"]]}
 
 Solve = Callable[[list[dict]], list[list[int]]]
@@ -55,61 +59,41 @@ def fill_mask(model: str, dtype: str) -> Solve:
     return lambda items: [answer(item) for item in items]
 
 
-INTERFACES: dict[str, Callable[[str], Solve]] = {
-    "nlp(doc)": lambda model: ours(model, batched=False),
-    "nlp.pipe": lambda model: ours(model, batched=True),
-    "fill-mask": lambda model: fill_mask(model, "float32"),
-    "fill-mask, bfloat16": lambda model: fill_mask(model, "bfloat16"),
-}
-
-
 def read(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
-def work(interface: str, model: str, path: Path) -> None:
-    solve = INTERFACES[interface](model)
-    solve([WARM_UP])
-    items, start = read(path), time.process_time()
-    answers = solve(items)
-    print(json.dumps([time.process_time() - start, answers]))
+def show(interface: str, path: Path, answers: list[list[int]], seconds: float, kilobytes: int) -> None:
+    keys = [key for item in read(path) for key in item["answers"]]
+    right = sum(answer == key for answer, key in zip(chain(*answers), keys, strict=True))
+    print(f"{interface:22}{path.stem:24}{seconds:8.2f}{kilobytes / 1e6:9.2f}{right / len(keys):10.3f}", flush=True)
 
 
-def measure(label: str, interface: str, items: list[dict], model: str) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        path, output = Path(scratch, "items.jsonl"), Path(scratch, "answers.jsonl")
-        path.write_text("".join(json.dumps(item) + "\n" for item in items), "utf-8")
-        arguments = [__file__, path, "--work", interface]
-        if interface == "command":
-            arguments = ["-m", "spacy_learner", "cloze", "solve", path, "--output", output]
-        with Path(scratch, "log").open("w+") as log:
-            process = subprocess.Popen(
-                [sys.executable, *arguments, "--model", model],
-                stdout=log,
-                stderr=log,
-                env=os.environ | {"OMP_NUM_THREADS": "1"},
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            log.seek(0)
-            printed = log.read()
+def time_in_python(peer: str, model: str, paths: list[Path]) -> None:
+    if peer == "ours":
+        interfaces = {"nlp(doc)": (ours(model, batched=False), paths[:2]), "nlp.pipe": (ours(model, True), paths[1:])}
+    else:
+        interfaces = {f"fill-mask, {peer}": (fill_mask(model, peer), paths)}
+    for interface, (solve, inputs) in interfaces.items():
+        solve([WARM_UP])
+        for path in inputs:
+            items, start = read(path), time.process_time()
+            answers = solve(items)
+            seconds = time.process_time() - start
+            show(interface, path, answers, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+
+
+def run(*arguments: str | Path) -> resource.struct_rusage:
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen([sys.executable, *arguments], stderr=log, env=os.environ | {"OMP_NUM_THREADS": "1"})
+        _, status, usage = os.wait4(process.pid, 0)
         if status:
-            sys.exit(printed)
-        total = usage.ru_utime + usage.ru_stime
-        if interface == "command":
-            solving, answers = "-", [record["answers"] for record in read(output)]
-        else:
-            seconds, answers = json.loads(printed.splitlines()[-1])
-            solving = f"{seconds:.2f}"
-    right = [
-        a == key
-        for item, found in zip(items, answers, strict=True)
-        for a, key in zip(found, item["answers"], strict=True)
-    ]
-    row = f"{label:28}{interface:22}{solving:>8}{total:8.1f}{usage.ru_maxrss / 1e6:8.2f}{sum(right) / len(right):10.3f}"
-    print(row, flush=True)
+            log.seek(0)
+            sys.exit(log.read())
+    return usage
 
 
-def main(data: Path, model: str) -> None:
+def inputs(data: Path, model: str) -> dict[str, list[dict]]:
     from transformers import AutoTokenizer
 
     rng, tokenizer = random.Random(0), AutoTokenizer.from_pretrained(model)
@@ -117,31 +101,41 @@ def main(data: Path, model: str) -> None:
     rng.shuffle(words)
     one_piece = [item for item in words if all(len(tokenizer.tokenize(f" {o}")) == 1 for o in item["options"][0])]
     passages = rng.sample(read(data / "cloze/cloth_dev.jsonl"), 10)
-    long = {"text": "\n\n".join(item["text"] for item in passages)}
-    long |= {name: [entry for item in passages for entry in item[name]] for name in ("options", "answers")}
+    return {
+        "1 item": words[:1],
+        f"{SMALL} single-word items": words[:SMALL],
+        f"{LARGE} single-word items": words[:LARGE],
+        f"{LARGE} one-piece items": one_piece[:LARGE],
+        "1 passage": passages[:1],
+        "10 passages": passages,
+    }
 
-    peers = ["fill-mask", "fill-mask, bfloat16"]
-    print(f"{model}\n{'input':28}{'interface':22}{'solving':>8}{'CPU s':>8}{'GB':>8}{'accuracy':>10}")
-    for label, items, interfaces in [
-        ("1 item", words[:1], ["nlp(doc)", "command"]),
-        (f"{USUAL_ITEMS} single-word items", words[:USUAL_ITEMS], ["nlp(doc)", "nlp.pipe", "command", *peers]),
-        (f"{10 * USUAL_ITEMS} single-word items", words[: 10 * USUAL_ITEMS], ["nlp.pipe", "command", *peers]),
-        ("100 with one-piece options", one_piece[:100], ["nlp.pipe", *peers]),
-        ("1 passage", passages[:1], ["nlp(doc)"]),
-        ("10 passages", passages, ["nlp.pipe"]),
-        ("10 passages as one", [long], ["nlp(doc)"]),
-    ]:
-        for interface in interfaces:
-            measure(label, interface, items, model)
+
+def main(data: Path, model: str, scratch: Path) -> None:
+    paths = []
+    for label, items in inputs(data, model).items():
+        paths.append(scratch / f"{label}.jsonl")
+        write_rows(items, paths[-1])
+    print(f"{model}\n{'interface':22}{'input':24}{'CPU s':>8}{'peak GB':>9}{'accuracy':>10}", flush=True)
+    for peer, given in (("ours", paths), ("float32", paths[1:4]), ("bfloat16", paths[1:4])):
+        if peer != "bfloat16" or has_bfloat16("cpu"):
+            run(__file__, data, "--model", model, "--peer", peer, "--inputs", *given)
+    output = scratch / "answers.jsonl"
+    for path in paths[1:3]:
+        usage = run("-m", "spacy_learner", "cloze", "solve", path, "--model", model, "--output", output)
+        answers = [record["answers"] for record in read(output)]
+        show("command line", path, answers, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder, with cloze/part5_train.jsonl and cloth_dev.jsonl")
     parser.add_argument("--model", default=DEFAULT_MODELS["likelihood"])
-    parser.add_argument("--work", choices=INTERFACES, help=argparse.SUPPRESS)
+    parser.add_argument("--peer", help=argparse.SUPPRESS)
+    parser.add_argument("--inputs", type=Path, nargs="+", help=argparse.SUPPRESS)
     args = parser.parse_args()
-    if args.work:
-        work(args.work, args.model, args.data)
+    if args.peer:
+        time_in_python(args.peer, args.model, args.inputs)
     else:
-        main(args.data, args.model)
+        with tempfile.TemporaryDirectory() as folder:
+            main(args.data, args.model, Path(folder))

@@ -11,6 +11,7 @@ from pathlib import Path
 from spacy_learner.corpus.jsonl import read_json_lines
 from spacy_learner.corpus.writing import write_rows
 
+SOURCE = "https://www.cs.cmu.edu/~glai1/data/cloth/"
 PASSAGES, GAPS = 805, 11_067
 
 
@@ -41,7 +42,7 @@ if __name__ == "__main__":
     elif zipfile.is_zipfile(args.folder / "CLOTH.zip"):
         items = published(args.folder / "CLOTH.zip")
     else:
-        sys.exit(f"error: {args.folder} has no cloth_dev.jsonl or CLOTH.zip. Run: spacy project assets --extra")
+        sys.exit(f"error: {args.folder} has no cloth_dev.jsonl or CLOTH.zip. Download the zip from {SOURCE}")
     gaps = sum(len(item["answers"]) for item in items)
     if (len(items), gaps) != (PASSAGES, GAPS):
         sys.exit(f"error: expected {PASSAGES} passages and {GAPS} gaps, found {len(items)} and {gaps}.")

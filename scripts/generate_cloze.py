@@ -128,7 +128,7 @@ def form_items(docs: list[Doc], rng: random.Random) -> Iterator[dict]:
         ]
         for token in rng.sample(rare, len(rare)):
             family = [word for word in families[token.text[:STEM_LETTERS]] if word != token.text]
-            family.sort(key=lambda word: -len(commonprefix([word, token.text])))  # ruff: ignore[os-path-commonprefix]
+            family.sort(key=lambda word: -len(commonprefix([word, token.text])))  # noqa: RUF071 (not paths)
             if len(family) >= RIVALS and is_plain(token.sent) and token.i and token.nbor(-1).whitespace_:
                 yield item(f"form-{number}", token.sent, [(doc[token.i : token.i + 1], family[:RIVALS])], rng)
                 break

@@ -17,18 +17,18 @@ SPACE = r"[^\S\n]"
 LABEL_BEFORE = re.compile(rf"{LABEL}{SPACE}{{0,3}}\Z")
 LABEL_AFTER = re.compile(rf"{SPACE}{{0,3}}{LABEL}")
 COUNT_BEFORE = re.compile(rf"(?<!\d)({NUMBER})[.)]?{SPACE}{{0,3}}\Z")
-COUNT_AFTER = re.compile(rf"{SPACE}{{0,3}}({NUMBER})(?!\d)")
+COUNT_AFTER = re.compile(rf"{SPACE}{{0,3}}({NUMBER})(?!\d)(?:\.(?= ?[.,]| [a-z]))?")
 NEARBY = 12  # characters in which a gap's number is looked for
 RULE_LENGTH = 15
 DASH = "[-–—―－]"
 
 UNDERSCORES = [
-    re.compile(rf"(?<![_＿])(?:_(?: _(?!_)){{2,}}|[_＿]++(?:{LABEL}|{NUMBER}| {NUMBER} )[_＿]+|[_＿]{{2,}}|＿)"),
+    re.compile(rf"(?<![_＿])(?:_(?: _(?!_)){{2,}}|[_＿]++(?:{LABEL}|{NUMBER}\.?| {NUMBER} )[_＿]+|[_＿]{{2,}}|＿)"),
     re.compile(r"(?<!\w)_(?!\w)"),
 ]
 USUAL_STYLES = [
     re.compile(r"[\[<](?:mask|blank|gap)[\]>]", re.IGNORECASE),
-    re.compile(rf"{DASH}{{3,}}+\(?{NUMBER}\)?{DASH}{{3,}}|{DASH}{{4,}}|[—―]{{2,}}"),
+    re.compile(rf"{DASH}{{3,}}+\(?{NUMBER}[.)]?{DASH}{{3,}}|{DASH}{{4,}}|[—―]{{2,}}"),
     re.compile(r"[*＊]+"),
     re.compile(r"[-–]{3}"),
 ]
@@ -77,7 +77,12 @@ def with_numbers(text: str, gaps: list[Gap]) -> list[Gap]:
     def after(pattern: re.Pattern[str]) -> list[re.Match[str] | None]:
         return [pattern.match(text, gap.end, ceilings[i]) for i, gap in enumerate(gaps)]
 
-    found = max(before(LABEL_BEFORE), after(LABEL_AFTER), key=lambda matches: sum(map(bool, matches)))
+    usual, other = sorted((before(LABEL_BEFORE), after(LABEL_AFTER)), key=lambda matches: matches.count(None))
+    taken = {match[0].strip() for match in usual if match}
+    found = [
+        match or (spare if spare and spare[0].strip() not in taken else None)
+        for match, spare in zip(usual, other, strict=True)
+    ]
     if not any(found) and len(gaps) > 1:
         found = next(filter(counts_up, (before(COUNT_BEFORE), after(COUNT_AFTER))), found)
     return [
@@ -88,6 +93,18 @@ def with_numbers(text: str, gaps: list[Gap]) -> list[Gap]:
 
 def counts_up(matches: Sequence[re.Match[str] | None]) -> bool:
     return all(first and second and int(second[1]) == int(first[1]) + 1 for first, second in pairwise(matches))
+
+
+def with_blanks(text: str, numbers: Sequence[str]) -> str:
+    """Underlined numbers lose their line in plain text. They become gaps if each can be told from other numbers."""
+    gaps = []
+    for number in numbers:
+        alone = list(re.finditer(rf"(?<![^\s\"“]){number}(?![^\s.,;:?!]|[.,:]\d)", text))
+        padded = [match for match in alone if re.fullmatch(r"\s\s", text[match.start() - 2 : match.start()])]
+        if len(padded or alone) != 1:
+            return text
+        gaps.append(Gap(*(padded or alone)[0].span()))
+    return "___".join(text_between(text, gaps)) if gaps == sorted(set(gaps)) else text
 
 
 def text_between(text: str, gaps: Sequence[Gap]) -> list[str]:

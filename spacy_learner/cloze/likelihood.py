@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 CLEAR_LEAD = 4.0
 EXPECTED_PIECE = -3.0
 CLEAR_LEAD_IN_PIECES = 5.0
+MAX_GAPS_IN_TURNS = 8  # among more, the guesses at open gaps mislead as often as they help
 
 
 @dataclass(eq=False)
@@ -55,6 +56,15 @@ class Reading:
         pieces = self.features["pieces"]
         return lead(pieces) > CLEAR_LEAD_IN_PIECES and np.argmax(pieces) == np.argmax(self.features["first"])
 
+    def is_open(self) -> bool:
+        return self.stage == "neighbours" or (self.stage == "glance" and not self.is_plain_at_a_glance())
+
+
+def turns(gaps: Sequence[Reading]) -> tuple[list[Reading], list[Reading]]:
+    """A passage's open gaps, in two groups that are read again, each with the answers to all others in place."""
+    unsure = [reading for reading in gaps if len(reading.passage.options) > 1 and reading.is_open()]
+    return (unsure, []) if len(gaps) > MAX_GAPS_IN_TURNS else (unsure[::2], unsure[1::2])
+
 
 def lead(values: Sequence[float]) -> float:
     second, best = sorted(values)[-2:]
@@ -78,19 +88,10 @@ class Likelihood:
         self._read_closely([reading for gaps in words for reading in gaps])
         for half in (0, 1):
             self._read_sentences([reading for gaps in sentences for reading in gaps[half::2]])
-        # The open gaps take turns, so that each sees the answers on both sides of it.
-        unsure = [
-            [reading for reading in gaps if len(reading.passage.options) > 1 and self._is_open(reading)]
-            for gaps in words
-        ]
-        for half in (0, 1):
-            self._glance([gaps[half::2] for gaps in unsure])
-            self._read_closely([reading for gaps in unsure for reading in gaps[half::2]])
+        for turn in zip(*map(turns, words), strict=True):
+            self._glance(turn)
+            self._read_closely([reading for gaps in turn for reading in gaps])
         return [[reading.evidence for reading in gaps] for gaps in readings]
-
-    @staticmethod
-    def _is_open(reading: Reading) -> bool:
-        return reading.stage == "neighbours" or (reading.stage == "glance" and not reading.is_plain_at_a_glance())
 
     def _glance(self, groups: Sequence[Sequence[Reading]]) -> None:
         """One pass over each passage, in which a group of its gaps is masked."""

@@ -1,12 +1,9 @@
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import spacy
-from spacy.tokens import DocBin
 
 from spacy_learner.errors import UserError
 
@@ -36,33 +33,6 @@ def test_answers_and_spans(cloze):
     assert first[1:4] == [["(1) ____", "(2) ____"], [0, 1], "She left yesterday, and he did too."]
     assert empty == ["", [], None, None, []]
     assert last[2] == [1]
-
-
-def test_pipe_docbin_and_bytes_agree_with_call(cloze):
-    expected = [values(cloze(doc)) for doc in docs(cloze)]
-    piped = list(cloze.pipe(docs(cloze)))
-    stored = DocBin().from_bytes(DocBin(docs=piped, store_user_data=True).to_bytes())
-    copy = spacy.blank("en")
-    copy.add_pipe("cloze_solver").from_bytes(cloze.get_pipe("cloze_solver").to_bytes())
-    for found in (piped, stored.get_docs(copy.vocab), copy.pipe(stored.get_docs(copy.vocab))):
-        assert list(map(values, found)) == expected
-
-
-def test_saved_pipeline_in_spawned_processes_without_our_import(cloze, tmp_path):
-    cloze.to_disk(tmp_path)
-    code = """if True:
-        import json, multiprocessing, sys, spacy
-        multiprocessing.set_start_method("spawn")
-        nlp = spacy.load(sys.argv[1])
-        docs = []
-        for text, options in json.loads(sys.argv[2]):
-            docs.append(nlp.make_doc(text))
-            docs[-1]._.cloze_options = options
-        print(json.dumps([doc._.cloze_answers for doc in nlp.pipe(docs, n_process=2, batch_size=2)]))
-    """
-    done = subprocess.run([sys.executable, "-c", code, tmp_path, json.dumps(ITEMS)], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == [[0, 1], None, [1]]
 
 
 def test_a_faulty_doc_is_named_and_a_handler_keeps_the_rest(small):

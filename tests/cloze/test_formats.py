@@ -37,10 +37,60 @@ def test_every_format_gives_the_same_items(samples, name, encoding):
         "７．She ___ it.\n（Ａ）did　（Ｂ）do　（Ｃ）done　（Ｄ）doing\nAnswers: 7-A",
         "Part 5\nDirections: choose (A), (B), (C) or (D).\n7.\nShe ___ it.\n(A) did (B) do\n(C) done (D) doing\nAns: A",
         "(7) She ___ it.\n[A] did [B] do [C] done [D] doing\n\nANSWERS\n7 (A) did",
+        "Directions:\nMark (A), (B), (C), or (D).\n7. She ___ it.\n*A) did\nB) do\nC) done\nD) doing",
+        "Student ID ___ Date: _/_\n____ 7. She ___ it.\na. did *\nb. do\nc. done\nd. doing\nGO ON TO THE NEXT PAGE",
+        "7 She ___ it.\nA did\nB do\nC done\nD doing\nExplanation: not (A) or (B) or (C)\n答案\n7-8 AB",
+        "( ) 7. She ___ it.\nA: did B: do C: done D: doing\nKeys: 6-7 B A",
     ],
 )
 def test_papers_as_typed(paper):
     assert plain(read(paper)) == [("7", "She @ it.", [["did", "do", "done", "doing"]], [0])]
+
+
+LISTS = "31. (A) shut (B) shuts (C) to shut\n32. (A) at (B) of (C) as\n"
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        f"We are ------- on May 3. Come ------- noon.\n       31.                    32.\n\n{LISTS}",
+        f"We are -------\n31.\non May 3. Come -------\n32.\nnoon.\nTEST 1 21\n{LISTS}",
+        f"We are ---31.--- on May 3. Come ---32.--- noon.\n{LISTS}",
+        f"We are ------- 31. on May 3. Come ------- 32. noon.\n{LISTS}",
+        f"Questions 31 and 32 refer to a sign.\nWe are [31] ___ on May 3. Come ___(32) noon.\n{LISTS}",
+        f"Read the text and choose the best answer.\nWe are   31   on May 3. Come 32 noon.\n{LISTS}",
+        "Passage 1\nWe are __31__ on May 3. Come __32__ noon.\n"
+        "31．A、shut B、shuts C、to shut\n( ) 32. A. at B. of C. as\n",
+        "We are (31) ...... on May 3. Come (32) ...... noon.\n31 A shut B shuts C to shut\n32 A at B of C as\n",
+        "Questions 31-32\nWe are ---- \n31. (A) shut (B) shuts (C) to shut\non May 3. Come ----\n"
+        "32. (A) at (B) of (C) as\nnoon.\n",
+    ],
+)
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_passages_as_printed(paper, name):
+    ((label, text, options, keys),) = plain(read(f"{paper}\nAnswer key\n31-32 AA", name))
+    assert (label, " ".join(text.split()), keys) == ("31-32", "We are @ on May 3. Come @ noon.", [0, 0])
+    assert options == [["shut", "shuts", "to shut"], ["at", "of", "as"]]
+
+
+def test_an_example_above_its_passage():
+    paper = "Example:\n0 A x B y C z\n\nWe (0) ...... and (1) ...... it.\n1 A u B v C w"
+    assert plain(read(paper)) == [("0-1", "We @ and @ it.", [["x", "y", "z"], ["u", "v", "w"]], [None, None])]
+
+
+def test_a_dialogue_is_not_options():
+    assert plain(read("1. A: Well?\nB: ___.\nA. Yes B. No")) == [("1", "A: Well?\nB: @.", [["Yes", "No"]], [None])]
+
+
+@pytest.mark.parametrize(
+    ("paper", "message"),
+    [
+        (f"We are 31 on May 31. Come 32 noon.\n{LISTS}", "0 gaps and 2 lists"),
+        (f"We are ___ on May 3. Come ___ noon.\n{LISTS}Keys: 31-32 ABA", '"ABA" is none of the options'),
+    ],
+)
+def test_what_cannot_be_placed_is_not_guessed(paper, message):
+    assert message in read(paper)[0].problem
 
 
 def test_a_passage_keeps_its_own_letters_and_wrapped_options():
@@ -123,6 +173,7 @@ def test_files_without_items(text, name, message):
 
 
 PARTS = ["\n", "\n", " ", "1.", "2", "(1)", "(A)", "(B)", "(Z)", "A.", "b)", "___", "*", "x", "Answer:", "Answers", ","]
+PARTS += ["0", "A", "B", "C", "1-2 AB", "Questions 1-2", "( )"]
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

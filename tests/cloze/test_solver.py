@@ -1,10 +1,13 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from transformers import AutoConfig, AutoModelForMaskedLM, BertConfig, BertModel
 
-from spacy_learner.cloze import masked
+from spacy_learner.cloze import masked, storage
 from spacy_learner.cloze.checking import findings
 from spacy_learner.cloze.evaluation import evaluate, interval
 from spacy_learner.cloze.formats import read_items
@@ -20,10 +23,32 @@ def solve(solver, text, *options):
     return next(solver.solve([make_item("1", text, list(options))]))
 
 
-def test_the_default_solves_every_kind_of_option(samples):
-    solutions = list(Solver.named().solve(read_items(samples / "cloze.jsonl")))
-    assert [solution.answers for solution in solutions] == [[2], [0], [1], [0, 1, 3]]
+def test_every_kind_of_option(solver, samples):
+    sentence = read_items(samples / "cloze-sentences.jsonl")[8]
+    solutions = list(solver.solve([*read_items(samples / "cloze.jsonl")[:3], sentence]))
+    assert [solution.answers for solution in solutions] == [[2], [0], [1], [1]]
     assert all(sum(gap) == pytest.approx(1) for solution in solutions for gap in solution.probabilities)
+
+
+def test_the_shipped_weights_were_fitted_for_the_default_model():
+    assert storage.read(Path(storage.__file__).parent / "weights")[1] == Solver.named().model
+
+
+@pytest.mark.parametrize("architecture", ["modernbert", "bert"])
+def test_the_default_architectures_give_their_own_log_probabilities(architecture, solver, tmp_path):
+    """With random weights, which spare a download of two gigabytes."""
+    tokenizer = solver.masked_model().tokenizer
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2, "num_hidden_layers": 2}
+    torch.manual_seed(0)
+    config = AutoConfig.for_model(architecture, pad_token_id=1, vocab_size=50_368, initializer_range=0.2, **sizes)
+    network = AutoModelForMaskedLM.from_config(config).eval()
+    network.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    model = masked.MaskedModel(str(tmp_path))
+    (pieces,) = model.encode(["The train leaves at noon."])
+    logits = network(**tokenizer("The<mask> leaves at<mask>.", return_tensors="pt")).logits[0]
+    expected = torch.log_softmax(logits, -1)[[2, 5], [pieces[1], pieces[4]]].tolist()
+    assert model.answer([hiding(pieces, [1, 4], model.mask)])[0] == pytest.approx(expected, abs=0.05)
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])
@@ -46,11 +71,12 @@ def test_special_tokens_in_a_text_are_text(solver):
     assert not set(model.encode(["a <mask> </s> b"])[0]) & set(model.tokenizer.all_special_ids)
 
 
-def test_a_gap_sees_the_answers_to_the_others(solver):
-    text = "My ___ is a nurse. Yesterday ___ worked late."
+@pytest.mark.parametrize("others", [0, 9])
+def test_a_gap_sees_the_answers_to_the_others(solver, others):
+    text = "Thank you very ___. " * others + "My ___ is a nurse. Yesterday ___ worked late."
     for person, pronoun in (("sister", 1), ("brother", 0)):
-        solution = solve(solver, text, [person, "although"], ["he", "she"])
-        assert solution.answers == [0, pronoun]
+        solution = solve(solver, text, *[["much", "many"]] * others, [person, "although"], ["he", "she"])
+        assert solution.answers[-2:] == [0, pronoun]
 
 
 def test_a_long_passage_is_read_to_its_end(solver):
@@ -97,23 +123,21 @@ def test_windows_hold_each_gap_once_with_context(lengths):
             assert place >= min(8, lengths[gap]) and len(pieces) - place > min(8, lengths[gap + 1])
 
 
-def test_cosine_follows_its_definition():
-    solver = Solver.named(method="cosine")
+def test_cosine_follows_its_definition(small):
+    solver = Solver.named(small, "cosine")
     tokenizer, network = masked.read_pretrained(solver.model)
 
     def states(text):
-        return network.bert(**tokenizer(text, return_tensors="pt"))[0][0, 1:-1].detach()
+        return network.base_model(**tokenizer(text, return_tensors="pt"))[0][0, 1:-1].detach()
 
     options = ["because of", "even though", "so"]
-    cosines = [torch.cosine_similarity(states("We left [MASK] rain.")[2], states(o).mean(0), 0) for o in options]
+    cosines = [torch.cosine_similarity(states("We left<mask> rain.")[2], states(f" {o}").mean(0), 0) for o in options]
     found = solve(solver, "We left ___ rain.", options).probabilities[0]
     assert found == pytest.approx(torch.stack(cosines).softmax(0).tolist(), abs=0.005)
     assert solve(solver, "Thank you very ___.", ["many", "much"]).probabilities[0][1] > 0.99
 
 
 def test_a_model_that_cannot_fill_masks_is_refused(tmp_path):
-    from transformers import BertConfig, BertModel
-
     with pytest.raises(UserError, match="could not be loaded"):
         masked.MaskedModel(str(tmp_path))
     BertModel(BertConfig(hidden_size=12, num_hidden_layers=1, intermediate_size=12)).save_pretrained(tmp_path)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...corpus.documents import read_document
+from ...corpus.documents import read_document, read_plain_text
 from ...corpus.files import InputFile
 from ...corpus.folders import locate
 from ...corpus.tables import TABLE_SUFFIXES
@@ -25,10 +25,16 @@ def read_items(path: str | Path | InputFile, keys: bool = True) -> list[Item | F
     elif file.suffix in TABLE_SUFFIXES:
         items = list(read_rows(file, keys))
     else:
-        text = read_document(file)[0]
+        # Markdown would take numbers for a list's, and underscores for emphasis.
+        text = read_plain_text(file) if file.suffix in (".md", ".markdown") else read_document(file)[0]
         items = list(read_records(file, keys) if text.lstrip().startswith("{") else read_paper(file.name, text, keys))
     if not items:
-        raise UserError(f"{file.name}: no item was found. An item is a text with ___ and options marked (A), (B), ...")
+        advice = "An item is a text with ___ and options marked (A), (B), ..."
+        if file.suffix == ".docx":
+            advice += (
+                " If Word numbers them for you, save the paper as plain text (.txt), which spells the letters out."
+            )
+        raise UserError(f"{file.name}: no item was found. {advice}")
     return items
 
 

@@ -10,6 +10,23 @@ from ...errors import UserError
 LETTER = re.compile(r"[(\[]?([A-Za-z])[)\].]?")
 LETTER_AND_TEXT = re.compile(r"\(?([A-Za-z])[).] *(.+)")
 NUMBER = re.compile(r"\(?([0-9]{1,2})(?:[.,]0+|\))?")
+NUMBERED = re.compile(
+    r"(?<!\d)(\d{1,4})(?: ?[-–—~] ?(\d{1,4})[\s.):]*+((?:[A-Z]+\b[ ,]*)+)|[\s.):=-]*+\(?([A-Za-z])\b)"
+)
+
+
+def numbered_keys(line: str) -> list[tuple[str, str]]:
+    """(number, letter), from a line that starts as "101. B  102. D" or as "1-5 BDACA"."""
+    if not NUMBERED.match(line.lstrip("(")):
+        return []
+    keys = []
+    for first, last, run, letter in NUMBERED.findall(line):
+        letters = re.findall(r"[A-Z]", run or letter.upper())
+        numbers = range(int(first), int(last or first) + 1)
+        # With a letter too few or too many, none can be placed, and the reader refuses the whole run.
+        found = letters if len(letters) == len(numbers) else [run.strip()] * len(numbers)
+        keys += zip(map(str, numbers), found, strict=True)
+    return keys
 
 
 def plain(key: str) -> str:

@@ -1,4 +1,4 @@
-"""Options as a paper marks them: (A), [A], A) or A., on one line or on several."""
+"""Options as a paper marks them: (A), [A], A), A. or A, on one line or on several."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,10 +7,12 @@ from string import ascii_uppercase as LETTERS
 from ..gaps import find_gaps
 
 NUMBER = re.compile(
-    r"\s*(?:(?:Q|No|Question)\.? ?(\d{1,4})[.):]?|\((\d{1,4})\)|(\d{1,4})(?:[.):](?!\d)|\s*$|\t))\s*", re.IGNORECASE
+    r"\s*(?:(?:Q|No|Question)\.? ?(\d{1,4})[.):]?|\((\d{1,4})\)|(\d{1,4})(?:[.):](?!\d)|\s*$|\t|  ))\s*", re.IGNORECASE
 )
-BRACKETED = re.compile(r"[(\[] ?([A-Za-z]) ?[)\]]")
-BARE = re.compile(r"(?<!\S)([A-Za-z])(?:\)|\.(?![A-Za-z]\.))")
+BRACKETED = re.compile(r"[(\[] ?([A-Za-z]) ?[)\]](?!,)")  # with a comma, directions speak of it
+BARE = re.compile(r"(?:(?<!\S)|(?<=\d[.)]))([A-Za-z])(?:\)|\.(?![A-Za-z]\.))")
+UNMARKED = re.compile(r"(?<!\S)([A-H]):?(?=\s)")
+TICK = re.compile(r"(?<=\w|[.?!]) ?(?:[*✓✔√]|\((?:correct|key)\))$", re.IGNORECASE)
 LONG_OPTION_WORDS = 5
 
 
@@ -39,7 +41,21 @@ def first_marker(line: str, following: str) -> re.Match[str] | None:
             return first
         if leads and first[0] == "(A)" and len(rest.split()) >= LONG_OPTION_WORDS and not find_gaps(rest):
             return first
-    return None
+    return first_unmarked(line, following)
+
+
+def first_unmarked(line: str, following: str) -> re.Match[str] | None:
+    """As in "1 A instead B rather C except". An article or a speaker looks the same, so it takes more to be sure."""
+    matches = list(UNMARKED.finditer(line))
+    if not matches or matches[0][1] != "A" or leading_number(line[: matches[0].start()])[1].strip():
+        return None
+    in_a_row = {"B", "C"} <= {match[1] for match in matches}
+    in_a_column = matches[0][0] == "A" and following.split()[:1] == ["B"]
+    return matches[0] if (in_a_row or in_a_column) and not find_gaps(line[matches[0].end() :]) else None
+
+
+def starts_with_marker(line: str) -> bool:
+    return any(marker.match(line.lstrip()) for marker in (BRACKETED, BARE))
 
 
 @dataclass(eq=False)
@@ -53,6 +69,13 @@ class OptionList:
     def options(self) -> list[str]:
         """A letter that was passed over is an empty option."""
         return [self.by_letter.get(letter, "").strip() for letter in LETTERS[: LETTERS.index(max(self.by_letter)) + 1]]
+
+    def take_ticked_key(self) -> None:
+        """A writer's copy may have a star or tick beside the right option."""
+        ticked = [letter for letter, option in self.by_letter.items() if TICK.search(option.strip())]
+        if len(ticked) == 1:
+            self.by_letter[ticked[0]] = TICK.sub("", self.by_letter[ticked[0]].strip())
+            self.key = self.key or ticked[0]
 
     def awaits(self, letter: str) -> bool:
         """Options in two columns come as A, C, B, D."""

@@ -4,34 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ...errors import UserError
-from ..gaps import find_gaps
+from ..gaps import find_gaps, with_blanks
 from ..items import Faulty, Item, make_item
-from .keys import KeyReader
+from .keys import KeyReader, numbered_keys
 from .option_lists import BRACKETED, NUMBER, OptionList, first_marker, leading_number
+from .page import Line, joined, lines_of
 
-HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFEFF: None}
 KEY_HEADING = re.compile(
-    r"\s*(?:correct answers?|answer keys?|answers?|keys?|ans)\s*(?:[:.=-]\s*|$|(?=\(?[A-Z]\)?\s*$))", re.IGNORECASE
-)
-NUMBERED_KEY = re.compile(r"(?<!\d)(\d{1,4})[\s.):=-]*\(?([A-Za-z])\b")
-HEADING = re.compile(
-    r"\s*(?:part \w{1,4}\s*(?:$|[:.–-])|directions?:|questions? \d+ ?(?:[-–~]|to) ?\d+|(?:name|class|date|score):? *_)",
+    r"\s*+(?:correct answers?|answer keys?|answers?|keys?|ans|(?:参考)?答案|解答|正解|정답)"
+    r"\s*+(?:[:.=-]\s*|$|(?=\(?[A-Z]\)?\s*$))",
     re.IGNORECASE,
 )
+HEADING = re.compile(
+    r"\s*+(?:(?:part|passage|section) \w{1,4}\s*(?:$|[:.–-])|(?:directions?|instructions?):"
+    r"|(?:for )?questions? (\d{1,4}) ?(?:[-–—~]|to|through|and) ?(\d{1,4})"
+    r"|(?:read\b.{0,80} )?(?:choose|select) the (?:best|correct|right) (?:answer|option|word)(?!.*(?:__|---)))",
+    re.IGNORECASE,
+)
+UNMARKED_NUMBER = re.compile(r"\A\s*+(\d{1,3}) (?=[A-Z_-])")
 WORD = re.compile(r"[A-Za-z]{2}")
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
-    apart: bool  # an empty line stands above it
-
-
-def joined(lines: list[Line]) -> str:
-    return "\n".join("\n" * line.apart + line.text for line in lines).strip()
 
 
 @dataclass
@@ -46,7 +39,10 @@ def read_paper(name: str, text: str, keys: bool) -> Iterator[Item | Faulty]:
     questions = Paper(text).questions
     if not any(question.lists for question in questions):
         return
-    reader = KeyReader((entry.key, entry.options) for question in questions for entry in question.lists)
+    lists = [entry for question in questions for entry in question.lists]
+    for entry in lists:
+        entry.take_ticked_key()
+    reader = KeyReader((entry.key, entry.options) for entry in lists)
     for count, question in enumerate(questions, 1):
         numbers = [entry.number for entry in question.lists if entry.number]
         label = "-".join(dict.fromkeys(numbers[:1] + numbers[-1:])) or leading_number(question.text)[0] or str(count)
@@ -56,7 +52,10 @@ def read_paper(name: str, text: str, keys: bool) -> Iterator[Item | Faulty]:
             if not question.lists:
                 raise UserError("it has no options. Mark them (A), (B), ...")
             found = [reader.read(entry.key, entry.options) for entry in question.lists] if keys else None
-            yield make_item(label, question.text, [entry.options for entry in question.lists], found)
+            marked = (
+                question.text if len(numbers) < 2 or find_gaps(question.text) else with_blanks(question.text, numbers)
+            )
+            yield make_item(label, marked, [entry.options for entry in question.lists], found)
         except UserError as error:
             yield Faulty(label, f'{name}, line {question.line}, item "{label}": {error}')
 
@@ -70,10 +69,13 @@ class Paper:
         self._open: OptionList | None = None
         self._by_number: dict[str, list[OptionList]] = defaultdict(list)
         self._among_keys = False
-        raw = ["", *text.translate(HALF_WIDTH).splitlines()]
-        lines = [Line(n, line.rstrip(), not raw[n - 1].strip()) for n, line in enumerate(raw) if line.strip()]
+        self._announced = range(0)  # as in "Questions 131-134 refer to the following notice."
+        self._interleaved = False  # the last passage goes on between its lists of options
+        self._example: OptionList | None = None
+        lines = lines_of(text)
         for line, following in zip(lines, [*(line.text for line in lines[1:]), ""], strict=False):
             self._read(line, following)
+        self._end_passage()
         self._keep_optionless(self._text)
 
     def _read(self, line: Line, following: str) -> None:
@@ -81,8 +83,11 @@ class Paper:
             self._open = None
         elif self._open and self._open.goes_on_in(line.text):
             self._open.add(line.text)
-        elif HEADING.match(line.text):
+        elif heading := HEADING.match(line.text):
+            self._end_passage()
             self._open = None
+            if heading[1]:
+                self._announced = range(int(heading[1]), int(heading[2]) + 1)
             if not any(find_gaps(above.text) for above in self._text[-50:]):
                 self._text = []
         elif first := first_marker(line.text, following):
@@ -101,18 +106,43 @@ class Paper:
             number, lines = None, [*lines, before]
         elif not number and lines and not leading_number(lines[-1].text)[1]:
             number = leading_number(lines.pop().text)[0]
-        if lines or not self.questions:
-            if not number:
-                number, lines = self._numbered_question(lines)
-            self.questions.append(Question((lines or [before])[0].number, joined(lines)))
         entry = OptionList(number, marker)
+        if number == "0" and not any(map(has_gap_among_words, lines)):
+            self._example = entry  # it stands above its passage
+            return entry
+        if lines and self._goes_on_with(number):
+            self.questions[-1].text += "\n" + joined(lines)
+            self._interleaved = True
+        elif lines or not self.questions:
+            if not number:
+                entry.number, lines = self._numbered_question(lines)
+            question = Question((lines or [before])[0].number, joined(lines))
+            if self._example and re.search(r"\(0\)|_0_", question.text):
+                question.lists.append(self._example)
+            self.questions.append(question)
+            self._interleaved = False
         self.questions[-1].lists.append(entry)
-        if number:
-            self._by_number[number].append(entry)
+        if entry.number:
+            self._by_number[entry.number].append(entry)
         return entry
+
+    def _goes_on_with(self, number: str | None) -> bool:
+        last = self.questions[-1].lists[-1].number if self.questions and self.questions[-1].lists else None
+        return bool(number and last and int(last) + 1 == int(number) and int(number) in self._announced[1:])
+
+    def _end_passage(self) -> None:
+        if self._interleaved and not any(map(has_gap_among_words, self._text)):
+            self.questions[-1].text += "\n" + joined(self._text)
+            self._text = []
+        self._interleaved = False
 
     def _numbered_question(self, lines: list[Line]) -> tuple[str | None, list[Line]]:
         """A question starts at its number; what stands above is a title, or a question without options."""
+        if not any(NUMBER.match(line.text) for line in lines):
+            lines = [
+                line._replace(text=UNMARKED_NUMBER.sub(r"\1. ", line.text)) if line.apart or not index else line
+                for index, line in enumerate(lines)
+            ]
         starts = [index for index, line in enumerate(lines) if NUMBER.match(line.text)]
         if not starts or any(map(has_gap_among_words, lines[: starts[0]])):
             return None, lines  # a passage, which may hold a numbered list
@@ -133,10 +163,10 @@ class Paper:
         if not self.questions or not (heading or self._among_keys) or find_gaps(BRACKETED.sub("", line)):
             return False
         rest = (line[heading.end() :] if heading else line).strip()
-        if NUMBERED_KEY.match(rest.lstrip("(")) and (heading or not first_marker(rest, following)):
-            for number, letter in NUMBERED_KEY.findall(rest):
+        if (numbered := numbered_keys(rest)) and (heading or not first_marker(rest, following)):
+            for number, letter in numbered:
                 if entry := next((entry for entry in self._by_number[number] if not entry.key), None):
-                    entry.key = letter.upper()
+                    entry.key = letter
         elif not heading or (self._text and WORD.search(rest)):
             return False  # "Answer: ..." within a passage
         elif rest:
