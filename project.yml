@@ -28,6 +28,16 @@ assets:
     url: https://www.rondhuit.com/download/ldcc-20140209.tar.gz
     description: livedoor news corpus (RONDHUIT), CC BY-ND 2.1 JP
     extra: true
+  - dest: assets/cloze/CLOTH.zip
+    description: >-
+      CLOTH (Xie et al. 2018), for non-commercial research and for measuring only. Download it from
+      https://www.cs.cmu.edu/~glai1/data/cloth/
+    extra: true
+  - dest: assets/cloze/part5_dev.jsonl
+    description: >-
+      1,000 TOEIC-style items from https://github.com/wonwooo/ModelForToeic, as JSON Lines. They have no licence, so
+      they are for measuring only, from a local copy
+    extra: true
 
 workflows:
   all: [convert, train, evaluate, train-shipped, package]
@@ -37,6 +47,7 @@ workflows:
   native-learner: [convert, compare-writers]
   samples: [samples-train, samples-analyze]
   vectors: [vectors-banking-prepare, vectors-banking, vectors-livedoor-prepare, vectors-livedoor]
+  cloze: [cloze-generate, cloze-fit, cloze-convert, cloze-evaluate]
 
 commands:
   - name: convert
@@ -238,3 +249,36 @@ commands:
       - metrics/vectors/livedoor-into-chive-linear.json
       - metrics/vectors/livedoor-into-fasttext-lstm.json
       - metrics/vectors/livedoor-into-chive-lstm.json
+
+  - name: cloze-generate
+    help: >-
+      Make gap-fill items from edited prose. Needs a local copy of syntax/, which is derived from GUM
+      (https://github.com/amir-zeldes/gum)
+    script: ["python scripts/generate_cloze.py '${vars.data}/syntax/edited_passages.csv' corpus/cloze/generated"]
+    deps: ["${vars.data}/syntax/edited_passages.csv", scripts/generate_cloze.py]
+    outputs: [corpus/cloze/generated]
+
+  - name: cloze-fit
+    help: Fit the gap-fill solver's shipped weights on those and on the model-written sentence gaps
+    script:
+      - >-
+        python scripts/fit_cloze.py corpus/cloze/generated/forms.jsonl corpus/cloze/generated/passages.jsonl
+        corpus/cloze/generated/sentences.jsonl corpus/cloze/generated/words.jsonl assets/samples/cloze-sentences.jsonl
+        --output spacy_learner/cloze/weights/solver.json
+    deps: [corpus/cloze/generated, assets/samples/cloze-sentences.jsonl, scripts/fit_cloze.py]
+    outputs: [spacy_learner/cloze/weights/solver.json]
+
+  - name: cloze-convert
+    help: Check CLOTH's validation passages, and draw 100
+    script: ["python scripts/convert_cloth.py '${vars.data}/cloze' corpus/cloze/cloth.jsonl --passages 100"]
+    deps: ["${vars.data}/cloze", scripts/convert_cloth.py]
+    outputs: [corpus/cloze/cloth.jsonl]
+
+  - name: cloze-evaluate
+    help: Accuracy, calibration and changed keys found, beside the baseline. Needs local copies of Parts 5 and 6
+    script:
+      - >-
+        python scripts/measure_cloze.py '${vars.data}/cloze/part5_dev.jsonl' '${vars.data}/cloze/part6_dev.jsonl'
+        corpus/cloze/cloth.jsonl --output metrics/cloze.json
+    deps: ["${vars.data}/cloze", corpus/cloze/cloth.jsonl, spacy_learner/cloze/weights/solver.json]
+    outputs: [metrics/cloze.json]

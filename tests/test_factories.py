@@ -120,3 +120,36 @@ def test_finding_our_factories_imports_nothing_heavy():
 def test_a_wrong_setting_is_named(factory, config):
     with pytest.raises(ValueError, match=next(iter(config))):
         spacy.blank("en").add_pipe(factory, config=config)
+
+
+def test_the_cloze_solver_keeps_the_contract(tmp_path):
+    """It reads options beside the text, and needs no parser."""
+    items = [("She (1) __ early, and he (2) __ too.", [["left", "leaving"], ["has gone", "did"]]), ("", None)]
+    nlp = spacy.blank("en")
+    nlp.add_pipe("cloze_solver", config={"model": "distilbert/distilroberta-base"})
+
+    def unsolved():
+        for text, options in items:
+            doc = nlp.make_doc(text)
+            doc._.cloze_options = options
+            yield doc
+
+    docs = [nlp(doc) for doc in unsolved()]
+    assert [(doc.text, doc._.cloze_answers) for doc in docs] == [(items[0][0], [0, 1]), ("", None)]
+    copy = spacy.blank("en")
+    copy.add_pipe("cloze_solver").from_bytes(nlp.get_pipe("cloze_solver").to_bytes())
+    stored = DocBin().from_bytes(DocBin(docs=docs, store_user_data=True).to_bytes())
+    for found in (nlp.pipe(unsolved()), stored.get_docs(copy.vocab), copy.pipe(stored.get_docs(copy.vocab))):
+        assert [values(doc) for doc in found] == [values(doc) for doc in docs]
+
+    nlp.to_disk(tmp_path)
+    code = """
+        import json, multiprocessing, sys, spacy
+        multiprocessing.set_start_method("spawn")
+        nlp, docs = spacy.load(sys.argv[1]), []
+        for text, options in json.loads(sys.argv[2]):
+            docs.append(nlp.make_doc(text))
+            docs[-1]._.cloze_options = options
+        print(json.dumps([doc._.cloze_answers for doc in nlp.pipe(docs, n_process=2, batch_size=1)]))
+    """
+    assert json.loads(run_python(code, tmp_path, json.dumps(items))) == [[0, 1], None]
