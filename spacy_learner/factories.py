@@ -145,17 +145,17 @@ def make_marked_corpus(
 
 @Language.factory(
     "opinion_extractor",
-    default_config={"dependencies": True, "seed": 0, "model": None, "threshold": 0.5},
+    default_config={"dependencies": True, "seed": 0, "pretrained": True, "model": None, "threshold": 0.5},
     assigns=["doc._.opinions", "doc.spans"],
     default_score_weights={"triplets_f": 1.0, "expressions_f": 0.0, "targets_f": 0.0, "opinions_per_type": None},
 )
 def make_opinion_extractor(
-    nlp: Language, name: str, dependencies: bool, seed: int, model: Any, threshold: float
+    nlp: Language, name: str, dependencies: bool, seed: int, pretrained: bool, model: Any, threshold: float
 ) -> Any:
     if model is None:
         from .opinions.joint.component import JointExtractor
 
-        return JointExtractor(nlp.vocab, name, dependencies, seed)
+        return JointExtractor(nlp.vocab, name, dependencies, seed, pretrained)
     from .opinions.transformer.component import SpanPairExtractor
 
     return SpanPairExtractor(nlp.vocab, model, name, threshold)

@@ -50,6 +50,7 @@ def register(subparsers: Subparsers) -> None:
     action.add_argument("labelled", nargs="+", metavar="LABELLED", help=LABELLED)
     action.add_argument("-o", "--output", metavar="DIR", required=True, help="the folder for the trained pipeline")
     action.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
+    action.add_argument("--from-scratch", action="store_true", help="do not build on the shipped weights")
 
     action = add(evaluate, "compare the opinions that are found with labelled ones")
     action.add_argument("labelled", nargs="+", metavar="LABELLED", help=LABELLED)
@@ -140,7 +141,7 @@ def train(args: argparse.Namespace) -> None:
     from spacy_learner.opinions.pipeline import joint_extractor_of, joint_pipeline
 
     with whole_or_nothing(args.output) as draft:
-        nlp = joint_pipeline(args.parser, dependencies=args.dependencies, seed=args.seed)
+        nlp = joint_pipeline(args.parser, dependencies=args.dependencies, seed=args.seed, pretrained=not args.from_scratch)
         extractor = joint_extractor_of(nlp)
         sentences, alignment = extractor.labelled(nlp, records, with_progress)
         print(alignment, flush=True)

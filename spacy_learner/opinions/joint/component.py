@@ -20,28 +20,24 @@ from ..words import Alignment
 from . import storage
 from .model import JointModel
 from .texts import Sentence, Text, opinions_in, training_sentences
-
-Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]  # passes on items, given their number and unit
-
-
-def no_progress(items: Iterable[Any], total: int, unit: str) -> Iterable[Any]:
-    return items
+from .training import Progress, no_progress, train
 
 
 class JointExtractor(OpinionExtractor):
     """Uses the shipped weights until it is trained or loaded. It is fitted in one go, in `initialize`."""
 
-    def __init__(self, vocab: Vocab, name: str, dependencies: bool, seed: int) -> None:
-        if not isinstance(dependencies, bool):
-            raise UserError(f'The "dependencies" of "{name}" must be true or false, not {dependencies!r}.')
+    def __init__(self, vocab: Vocab, name: str, dependencies: bool, seed: int, pretrained: bool) -> None:
+        for setting, value in (("dependencies", dependencies), ("pretrained", pretrained)):
+            if not isinstance(value, bool):
+                raise UserError(f'The "{setting}" of "{name}" must be true or false, not {value!r}.')
         if type(seed) is not int or seed < 0:
             raise UserError(f'The "seed" of "{name}" must be a whole number of 0 or more, not {seed!r}.')
         super().__init__(vocab, noop(), name)
-        self.dependencies, self.seed = dependencies, seed
+        self.dependencies, self.seed, self.pretrained = dependencies, seed, pretrained
         self._fitted: JointModel | None = None
 
     def __reduce__(self) -> tuple:
-        return type(self), (self.vocab, self.name, self.dependencies, self.seed), self._fitted
+        return type(self), (self.vocab, self.name, self.dependencies, self.seed, self.pretrained), self._fitted
 
     def __setstate__(self, fitted: JointModel) -> None:
         if fitted.dependencies != self.dependencies:
@@ -88,9 +84,8 @@ class JointExtractor(OpinionExtractor):
         return training_sentences(zip(texts, (record.opinions for record in records), strict=True))
 
     def fit(self, nlp: Language, sentences: Sequence[Sentence], progress: Progress = no_progress) -> None:
-        from .training import train  # scipy is slow to import, and only training needs it
-
-        model = train(sentences, self.dependencies, self.seed, progress=lambda all: progress(all, len(all), "passes"))
+        base = storage.shipped_model(self.dependencies) if self.pretrained else None
+        model = train(sentences, self.dependencies, self.seed, base=base, progress=progress)
         self._fitted = replace(model, parser=parser_version(nlp))
 
     def update(self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any) -> dict:

@@ -74,23 +74,25 @@ class JointModel:
         likely = shortlist(spans, scores) & [kind in self.task.sought for kind in (EXPRESSION, TARGET)]
         return Graphs(Candidates(spans, likely | included), self.tables, self.dependencies)
 
-    def find(self, tables: Sequence[np.ndarray], seed: int, given: Labelling = ()) -> Candidates:
+    def find(self, tables: Sequence[np.ndarray], seed: int, given: Labelling = ()) -> tuple[Candidates, np.ndarray]:
+        """The spans of the best state, and the log-odds of each on its own."""
         spans = Spans(Sentences(tables))
         scores, fixed = spans.scores(self.tables), marked(spans, given)
         graphs = self.graphs(spans, scores, fixed)
         places = graphs.candidates.number, graphs.candidates.kind
         found = np.zeros_like(fixed)
         found[places] = graphs.search(scores[places] + EAGERNESS, fixed[places], seed)
-        return Candidates(spans, found)
+        best = Candidates(spans, found)
+        return best, scores[best.number, best.kind]
 
     def spans(self, tables: Sequence[np.ndarray], seed: int, given: Labelling = ()) -> Labelling:
         labelling: list[list[tuple[int, Range]]] = [[] for _ in tables]
         for batch in in_batches(tables):
-            found = self.find(tables[batch], seed, given[batch])
+            found, _ = self.find(tables[batch], seed, given[batch])
             for number, kind, span in zip(found.sentence.tolist(), found.kind.tolist(), found.ranges(), strict=True):
                 labelling[batch.start + number].append((kind, span))
         return labelling
 
     def triplets(self, tables: Sequence[np.ndarray], seed: int) -> Iterator[list[Triplet]]:
         for batch in in_batches(tables):
-            yield from triplets_of(self.find(tables[batch], seed), self.tables)
+            yield from triplets_of(*self.find(tables[batch], seed), self.tables)

@@ -1,6 +1,7 @@
 """Trains the joint model: a structured perceptron with a margin, with averaged AdaGrad steps."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -17,13 +18,19 @@ from .triplets import PolarityFeatures, link_rows
 
 _EPOCHS = 8
 _BATCH_SENTENCES = 24
-_RATES = dict.fromkeys(TEMPLATES, 0.1) | dict.fromkeys(("relation_word", "relation_span", "partner"), 0.02)
+_RATES = dict.fromkeys(TEMPLATES, 0.08) | dict.fromkeys(("relation_word", "relation_span"), 0.04)
 _DAMPING = 1.0
-_MARGIN = 1.0
-_WORD_DROPOUT = 0.3  # hides a word's spelling, so that its classes and context are learnt too
-_FEATURE_DROPOUT = 0.2
+_MARGIN = 2.5
+_WORD_DROPOUT = 0.2  # hides a word's spelling, so that its classes and context are learnt too
+_FEATURE_DROPOUT = 0.3
 _LEAST_GRADIENT = 0.003
-_SHARE = 0.0
+_INHERITED = 0.5  # of the weights that training builds on: other labels follow other conventions
+
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]  # passes on items, given their number and unit
+
+
+def no_progress(items: Iterable[Any], total: int, unit: str) -> Iterable[Any]:
+    return items
 
 
 class Learner(Table):
@@ -60,9 +67,12 @@ class Learner(Table):
 
 
 class Trainer:
-    def __init__(self, dependencies: bool, task: Task, seed: int) -> None:
+    def __init__(self, dependencies: bool, task: Task, seed: int, base: JointModel | None) -> None:
         self.seed, self.random = seed, np.random.default_rng(seed)
         self.tables = {name: Learner(of.shape, _RATES[name], self.random) for name, of in TEMPLATES.items()}
+        if base:
+            for name, table in self.tables.items():
+                table.weights[1:] = _INHERITED * base.tables[name].weights[1:]
         self.model = JointModel(self.tables, dependencies, task=task)
 
     def step(self, batch: Sequence[Sentence]) -> None:
@@ -81,14 +91,15 @@ class Trainer:
         places = graphs.candidates.number, graphs.candidates.kind
         right = gold[places]
         # The labels must win by a margin, so the search is drawn towards mistakes.
-        found = graphs.search(scores[places] + np.where(right, -_MARGIN, _MARGIN), (gold & ~is_sought)[places], self.seed)
+        handicapped = scores[places] + np.where(right, -_MARGIN, _MARGIN)
+        found = graphs.search(handicapped, (gold & ~is_sought)[places], self.seed)
         relations, partners = (ours - due for ours, due in zip(graphs.counts(found), graphs.counts(right), strict=True))
         self.tables["relation_span"].learn(graphs.span_rows, relations)
         self.tables["relation_word"].learn(graphs.word_rows, relations[graphs.owners])
         self.tables["partner"].learn(graphs.pair_rows, partners)
-        # A logistic loss keeps each span's own score a log-odds, by which candidates are shortlisted.
+        # Beside the perceptron's step, a logistic loss keeps each span's own score a log-odds, for the shortlist.
         gradient = (expit(scores) - gold) * is_sought
-        gradient[places] += _SHARE * (found.astype(float) - right)
+        gradient[places] += (found.astype(float) - right) / 2
         self.tables["span"].learn(spans.span_rows, gradient)
         self.tables["word"].learn(spans.word_rows, spans.word_gradient(gradient))
 
@@ -115,10 +126,11 @@ def train(
     dependencies: bool,
     seed: int,
     task: Task = JOINT,
-    progress: Callable[[range], Iterable[int]] = iter,
+    base: JointModel | None = None,
+    progress: Progress = no_progress,
 ) -> JointModel:
-    trainer = Trainer(dependencies, task, seed)
-    for _ in progress(range(_EPOCHS)):
+    trainer = Trainer(dependencies, task, seed, base)
+    for _ in progress(range(_EPOCHS), _EPOCHS, "passes"):
         order = trainer.random.permutation(len(sentences))
         for start in range(0, len(order), _BATCH_SENTENCES):
             trainer.step([sentences[i] for i in order[start : start + _BATCH_SENTENCES]])

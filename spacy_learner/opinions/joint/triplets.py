@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from scipy.special import expit, softmax
 
 from .. import EXPRESSION, POLARITIES, TARGET
 from ..words import Triplet
@@ -33,7 +34,8 @@ POLARITY_SPAN = Templates(
 )
 _BEFORE, _AFTER = 3, 2
 _NEGATION_REACH = 3
-_LEAST_LOG_ODDS_FOR_LONE_TARGET = -3.0
+_LEAST_CONFIDENCE = 0.25
+_CREDIT = 1.0  # a span that the sampler has kept is likelier than its own score says
 
 
 def _ranks(owners: np.ndarray, distances: np.ndarray) -> np.ndarray:
@@ -100,17 +102,20 @@ class PolarityFeatures:
         return scores
 
 
-def triplets_of(found: Candidates, tables: Mapping[str, Table]) -> list[list[Triplet]]:
-    """Each sentence's triplets. A target that no expression claims goes to the likeliest, if that is at all likely."""
+def triplets_of(found: Candidates, own_odds: np.ndarray, tables: Mapping[str, Table]) -> list[list[Triplet]]:
+    """Each sentence's triplets. A target goes with every likely expression, or else with its likeliest."""
     odds = tables["link"].scores(link_rows(found))[:, 0]
-    best = np.full(len(found), _LEAST_LOG_ODDS_FOR_LONE_TARGET)
+    best = np.full(len(found), -np.inf)
     np.maximum.at(best, found.targets, odds)
-    linked = (odds > 0) | (odds == best[found.targets])
+    chances = softmax(PolarityFeatures(found).scores(tables), axis=1)
+    of_spans = np.sqrt(expit(own_odds + _CREDIT))
+    confidence = expit(odds) * (chances.max(axis=1) * of_spans)[found.expressions] * of_spans[found.targets]
+    linked = ((odds > 0) | (odds == best[found.targets])) & (confidence > _LEAST_CONFIDENCE)
     targets: dict[int, list] = {e: [] for e in np.flatnonzero(found.kind == EXPRESSION).tolist()}
     spans = found.ranges()
     for e, t in zip(found.expressions[linked].tolist(), found.targets[linked].tolist(), strict=True):
         targets[e].append(spans[t])
-    polarities = PolarityFeatures(found).scores(tables).argmax(axis=1).tolist()
+    polarities = chances.argmax(axis=1).tolist()
     triplets: list[list[Triplet]] = [[] for _ in range(len(found.sentences))]
     for e, its_targets in targets.items():
         triplets[found.sentence[e]] += [Triplet(spans[e], target, polarities[e]) for target in its_targets or [None]]
