@@ -9,6 +9,8 @@ vars:
   gpu: -1
   traits: overall cohesion syntax vocabulary phraseology grammar conventions
   ellipse: https://raw.githubusercontent.com/scrosseye/ELLIPSE-Corpus/b5f4469611d2596810d31d1a60921e54ce97ad07
+  aste: https://raw.githubusercontent.com/xuuuluuu/SemEval-Triplet-data/d0df6600b259b6114de23cc5047c7e776cd89750/ASTE-Data-V2-EMNLP2020
+  dmaste: https://raw.githubusercontent.com/NJUNLP/DMASTE/a90a5135b631cdb0f540fb80f4532aacadd48836/dataset
 
 directories: [assets, corpus, training, metrics, packages]
 
@@ -38,6 +40,50 @@ assets:
       1,000 TOEIC-style items from https://github.com/wonwooo/ModelForToeic, as JSON Lines. They have no licence, so
       they are for measuring only, from a local copy
     extra: true
+  - dest: assets/opinions/laptops_train.txt
+    url: ${vars.aste}/14lap/train_triplets.txt
+    description: ASTE-V2 (Xu et al. 2020, on SemEval 2014), for measuring only
+    extra: true
+  - dest: assets/opinions/laptops_dev.txt
+    url: ${vars.aste}/14lap/dev_triplets.txt
+    extra: true
+  - dest: assets/opinions/laptops_test.txt
+    url: ${vars.aste}/14lap/test_triplets.txt
+    extra: true
+  - dest: assets/opinions/restaurants_train.txt
+    url: ${vars.aste}/14res/train_triplets.txt
+    extra: true
+  - dest: assets/opinions/restaurants_dev.txt
+    url: ${vars.aste}/14res/dev_triplets.txt
+    extra: true
+  - dest: assets/opinions/restaurants_test.txt
+    url: ${vars.aste}/14res/test_triplets.txt
+    extra: true
+  - dest: assets/opinions/electronics_train.txt
+    url: ${vars.dmaste}/electronics/train.txt
+    description: DMASTE (Xu et al. 2023), MIT
+    extra: true
+  - dest: assets/opinions/electronics_dev.txt
+    url: ${vars.dmaste}/electronics/dev.txt
+    extra: true
+  - dest: assets/opinions/beauty_train.txt
+    url: ${vars.dmaste}/beauty/train.txt
+    extra: true
+  - dest: assets/opinions/beauty_dev.txt
+    url: ${vars.dmaste}/beauty/dev.txt
+    extra: true
+  - dest: assets/opinions/fashion_train.txt
+    url: ${vars.dmaste}/fashion/train.txt
+    extra: true
+  - dest: assets/opinions/fashion_dev.txt
+    url: ${vars.dmaste}/fashion/dev.txt
+    extra: true
+  - dest: assets/opinions/home_train.txt
+    url: ${vars.dmaste}/home/train.txt
+    extra: true
+  - dest: assets/opinions/home_dev.txt
+    url: ${vars.dmaste}/home/dev.txt
+    extra: true
 
 workflows:
   all: [convert, train, evaluate, train-shipped, package]
@@ -48,6 +94,9 @@ workflows:
   samples: [samples-train, samples-analyze]
   vectors: [vectors-banking-prepare, vectors-banking, vectors-livedoor-prepare, vectors-livedoor]
   cloze: [cloze-generate, cloze-fit, cloze-convert, cloze-evaluate]
+  opinions: [opinions-convert, opinions-reviews, opinions-laptops, opinions-restaurants]
+  opinions-experiments: [opinions-convert, opinions-compare-sentences, opinions-compare-reviews]
+  opinions-transformer: [opinions-convert, opinions-transformer-laptops, opinions-transformer-restaurants]
 
 commands:
   - name: convert
@@ -282,3 +331,118 @@ commands:
         corpus/cloze/cloth.jsonl --output metrics/cloze.json
     deps: ["${vars.data}/cloze", corpus/cloze/cloth.jsonl, spacy_learner/cloze/weights/solver.json]
     outputs: [metrics/cloze.json]
+
+  - name: opinions-convert
+    help: Check the labelled opinions, and write them as JSON Lines
+    script: ["python scripts/convert_opinions.py '${vars.data}/opinions' corpus/opinions"]
+    deps: ["${vars.data}/opinions", scripts/convert_opinions.py]
+    outputs: [corpus/opinions]
+
+  - name: opinions-reviews
+    help: Train the shipped joint models, with and without dependencies, and measure them
+    script:
+      - >-
+        python -m spacy_learner opinions train corpus/opinions/reviews_train.jsonl --from-scratch
+        --output training/opinions/reviews
+      - >-
+        python scripts/copy_folder.py training/opinions/reviews/opinion_extractor
+        spacy_learner/opinions/weights/joint
+      - >-
+        python -m spacy_learner opinions evaluate corpus/opinions/reviews_dev.jsonl
+        --output metrics/opinions/reviews.json
+      - >-
+        python -m spacy_learner opinions train corpus/opinions/reviews_train.jsonl --from-scratch --no-dependencies
+        --output training/opinions/reviews-no-dependencies
+      - >-
+        python scripts/copy_folder.py training/opinions/reviews-no-dependencies/opinion_extractor
+        spacy_learner/opinions/weights/no_dependencies
+      - >-
+        python -m spacy_learner opinions evaluate corpus/opinions/reviews_dev.jsonl --no-dependencies
+        --output metrics/opinions/reviews-no-dependencies.json
+    deps: [corpus/opinions]
+    outputs: [spacy_learner/opinions/weights, metrics/opinions/reviews.json, metrics/opinions/reviews-no-dependencies.json]
+
+  - name: opinions-laptops
+    help: Train the joint model on laptops, from the shipped weights and from scratch, and test both
+    script:
+      - >-
+        python -m spacy train configs/opinions.cfg --output training/opinions/laptops
+        --paths.train corpus/opinions/laptops_train.jsonl --paths.dev corpus/opinions/laptops_dev.jsonl
+      - >-
+        python -m spacy_learner opinions evaluate corpus/opinions/laptops_test.jsonl
+        --model training/opinions/laptops/model-last --output metrics/opinions/laptops.json
+      - >-
+        python -m spacy train configs/opinions.cfg --output training/opinions/laptops-scratch
+        --paths.train corpus/opinions/laptops_train.jsonl --paths.dev corpus/opinions/laptops_dev.jsonl
+        --components.opinion_extractor.pretrained false
+      - >-
+        python -m spacy_learner opinions evaluate corpus/opinions/laptops_test.jsonl
+        --model training/opinions/laptops-scratch/model-last --output metrics/opinions/laptops-scratch.json
+    deps: [corpus/opinions, configs/opinions.cfg, spacy_learner/opinions/weights]
+    outputs: [metrics/opinions/laptops.json, metrics/opinions/laptops-scratch.json]
+
+  - name: opinions-restaurants
+    help: Train the joint model on restaurants, from the shipped weights and from scratch, and test both
+    script:
+      - >-
+        python -m spacy train configs/opinions.cfg --output training/opinions/restaurants
+        --paths.train corpus/opinions/restaurants_train.jsonl --paths.dev corpus/opinions/restaurants_dev.jsonl
+      - >-
+        python -m spacy_learner opinions evaluate corpus/opinions/restaurants_test.jsonl
+        --model training/opinions/restaurants/model-last --output metrics/opinions/restaurants.json
+      - >-
+        python -m spacy train configs/opinions.cfg --output training/opinions/restaurants-scratch
+        --paths.train corpus/opinions/restaurants_train.jsonl --paths.dev corpus/opinions/restaurants_dev.jsonl
+        --components.opinion_extractor.pretrained false
+      - >-
+        python -m spacy_learner opinions evaluate corpus/opinions/restaurants_test.jsonl
+        --model training/opinions/restaurants-scratch/model-last --output metrics/opinions/restaurants-scratch.json
+    deps: [corpus/opinions, configs/opinions.cfg, spacy_learner/opinions/weights]
+    outputs: [metrics/opinions/restaurants.json, metrics/opinions/restaurants-scratch.json]
+
+  - name: opinions-compare-sentences
+    help: Do expressions and targets help to find each other? On laptops and restaurants
+    script:
+      - >-
+        python -m spacy_learner opinions experiments corpus/opinions/laptops_train.jsonl corpus/opinions/laptops_dev.jsonl
+        --output metrics/opinions/experiments-laptops.json --plot metrics/opinions/experiments-laptops.png
+      - >-
+        python -m spacy_learner opinions experiments corpus/opinions/restaurants_train.jsonl corpus/opinions/restaurants_dev.jsonl
+        --output metrics/opinions/experiments-restaurants.json --plot metrics/opinions/experiments-restaurants.png
+    deps: [corpus/opinions]
+    outputs: [metrics/opinions/experiments-laptops.json, metrics/opinions/experiments-restaurants.json]
+
+  - name: opinions-compare-reviews
+    help: Do expressions and targets help to find each other? On whole reviews
+    script:
+      - >-
+        python -m spacy_learner opinions experiments corpus/opinions/reviews_train.jsonl corpus/opinions/reviews_dev.jsonl
+        --output metrics/opinions/experiments-reviews.json --plot metrics/opinions/experiments-reviews.png
+    deps: [corpus/opinions]
+    outputs: [metrics/opinions/experiments-reviews.json]
+
+  - name: opinions-transformer-laptops
+    help: Train the transformer model on laptops and test it; with `--vars.gpu 0`, on a GPU
+    script:
+      - >-
+        python -m spacy train configs/opinions_transformer.cfg --output training/opinions/transformer-laptops
+        --paths.train corpus/opinions/laptops_train.jsonl --paths.dev corpus/opinions/laptops_dev.jsonl
+        --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_learner opinions evaluate corpus/opinions/laptops_test.jsonl
+        --model training/opinions/transformer-laptops/model-best --output metrics/opinions/transformer-laptops.json
+    deps: [corpus/opinions, configs/opinions_transformer.cfg]
+    outputs: [training/opinions/transformer-laptops/model-best, metrics/opinions/transformer-laptops.json]
+
+  - name: opinions-transformer-restaurants
+    help: Train the transformer model on restaurants and test it; with `--vars.gpu 0`, on a GPU
+    script:
+      - >-
+        python -m spacy train configs/opinions_transformer.cfg --output training/opinions/transformer-restaurants
+        --paths.train corpus/opinions/restaurants_train.jsonl --paths.dev corpus/opinions/restaurants_dev.jsonl
+        --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_learner opinions evaluate corpus/opinions/restaurants_test.jsonl
+        --model training/opinions/transformer-restaurants/model-best --output metrics/opinions/transformer-restaurants.json
+    deps: [corpus/opinions, configs/opinions_transformer.cfg]
+    outputs: [training/opinions/transformer-restaurants/model-best, metrics/opinions/transformer-restaurants.json]
