@@ -27,6 +27,19 @@ def has_bfloat16(device: str) -> bool:
     return torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
 
 
+@contextmanager
+def mixed_precision_on_cpu(encoder: torch.nn.Module) -> Iterator[None]:
+    """spacy-transformers has this for GPUs only. The outputs are widened again, since numpy has no bfloat16."""
+
+    def widen(module: torch.nn.Module, inputs: tuple, outputs: dict) -> None:
+        for name, output in list(outputs.items()):
+            if isinstance(output, torch.Tensor):
+                outputs[name] = output.float()
+
+    with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16("cpu")), encoder.register_forward_hook(widen):
+        yield
+
+
 class PackedLinear(torch.nn.Module):
     """A linear layer in bfloat16, laid out once as the processor wants it instead of at every call."""
 

@@ -36,14 +36,14 @@ def load_parser(name: str) -> Language:
         for label in getattr(pipe, "labels", ()):
             nlp.vocab.strings.add(label)
         if isinstance(pipe, Tok2Vec | Tagger | DependencyParser):
-            _use_numpy_blas(pipe.model)
+            use_numpy_blas(pipe.model)
         if isinstance(pipe, Tok2Vec) and _embeds_without_context(pipe.model):
             embed = pipe.model.get_ref("embed")
             pipe.model.replace_node(embed, Model("embed_distinct", _embed_distinct, layers=[embed]))
     return nlp
 
 
-def _use_numpy_blas(model: Model) -> None:
+def use_numpy_blas(model: Model) -> None:
     """numpy multiplies matrices over twice as fast as the BLIS that thinc bundles."""
     ops = NumpyOps(use_blis=False)
     for layer in model.walk():

@@ -1,11 +1,15 @@
 """The network: word vectors -> the class of each span -> the polarity, if any, of each pair of spans."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
-from thinc.api import Dropout, Gelu, Linear, Model, chain, glorot_uniform_init
+from spacy_transformers.layers import TransformerModel
+from thinc.api import Dropout, Linear, Model, Relu, chain
 
+from ...parsing.backend import use_numpy_blas
+from ...pretrained import mixed_precision_on_cpu, quiet
 from .. import LONGEST_SPAN, POLARITIES
 
 # Words between two spans. Each step is a class of its own, on either side; class 0 is "no target".
@@ -18,22 +22,32 @@ def build_span_pair_model(encoder: Model, width: int) -> Model:
     """The layers are run one by one, since the pairs depend on the spans that were found."""
 
     def classifier(classes: int) -> Model:
-        return chain(Gelu(width, init_W=glorot_uniform_init), Dropout(), Gelu(width), Dropout(), Linear(classes))
+        return chain(Relu(width), Dropout(), Relu(width), Dropout(), Linear(classes))
 
     layers = {
         "encoder": chain(encoder, Model("join", _join), Dropout()),
         "spans": chain(Model("span_ends", _span_ends), classifier(3)),
         "pairs": chain(Model("pair_ends", _pair_ends), classifier(len(POLARITIES) + 1)),
     }
-    return Model("span_pairs", _encode, init=_initialize, layers=list(layers.values()), refs=dict(layers))
+    model: Model = Model("span_pairs", _encode, init=_initialize, layers=list(layers.values()), refs=dict(layers))
+    use_numpy_blas(model)
+    return model
+
+
+def _pretrained(model: Model) -> Any:
+    return next(layer.transformer for layer in model.walk() if isinstance(layer, TransformerModel))
 
 
 def _encode(model: Model, docs: list, is_train: bool) -> tuple[Any, Callable]:
-    return model.get_ref("encoder")(docs, is_train)
+    with mixed_precision_on_cpu(_pretrained(model)) if is_train else nullcontext():
+        return model.get_ref("encoder")(docs, is_train)
 
 
 def _initialize(model: Model, X: list, Y: None = None) -> None:
-    model.get_ref("encoder").initialize(X=X)
+    with quiet():
+        model.get_ref("encoder").initialize(X=X)
+    # Word embeddings are a third of the weights, and a few thousand sentences hardly move them.
+    _pretrained(model).get_input_embeddings().requires_grad_(False)
     vectors = model.predict(X)
     model.get_ref("spans").initialize(X=(vectors, np.array([[0, 1]])))
     model.get_ref("pairs").initialize(X=(vectors, np.array([[0, 1, 0, 1]])))
