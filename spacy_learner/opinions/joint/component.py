@@ -20,7 +20,12 @@ from ..words import Alignment
 from . import storage
 from .model import JointModel
 from .texts import Sentence, Text, opinions_in, training_sentences
-from .training import Progress, no_progress, train
+
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]  # passes on items, given their number and unit
+
+
+def no_progress(items: Iterable[Any], total: int, unit: str) -> Iterable[Any]:
+    return items
 
 
 class JointExtractor(OpinionExtractor):
@@ -84,8 +89,12 @@ class JointExtractor(OpinionExtractor):
         return training_sentences(zip(texts, (record.opinions for record in records), strict=True))
 
     def fit(self, nlp: Language, sentences: Sequence[Sentence], progress: Progress = no_progress) -> None:
+        from .training import train  # scipy is slow to import, and only training needs it
+
         base = storage.shipped_model(self.dependencies) if self.pretrained else None
-        model = train(sentences, self.dependencies, self.seed, base=base, progress=progress)
+        model = train(
+            sentences, self.dependencies, self.seed, base=base, progress=lambda some: progress(some, len(some), "passes")
+        )
         self._fitted = replace(model, parser=parser_version(nlp))
 
     def update(self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any) -> dict:

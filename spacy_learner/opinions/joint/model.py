@@ -26,7 +26,7 @@ TEMPLATES = {
     "polarity_span": POLARITY_SPAN,
 }
 # F1 is highest when spans are reported at less than even odds.
-EAGERNESS = 0.5
+EAGERNESS = 1.0
 _BATCH_WORDS = 2_000
 
 # For each sentence, spans with their class.

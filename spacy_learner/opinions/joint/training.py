@@ -1,7 +1,6 @@
 """Trains the joint model: a structured perceptron with a margin, with averaged AdaGrad steps."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -25,12 +24,6 @@ _WORD_DROPOUT = 0.2  # hides a word's spelling, so that its classes and context 
 _FEATURE_DROPOUT = 0.3
 _LEAST_GRADIENT = 0.003
 _INHERITED = 0.5  # of the weights that training builds on: other labels follow other conventions
-
-Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]  # passes on items, given their number and unit
-
-
-def no_progress(items: Iterable[Any], total: int, unit: str) -> Iterable[Any]:
-    return items
 
 
 class Learner(Table):
@@ -127,10 +120,10 @@ def train(
     seed: int,
     task: Task = JOINT,
     base: JointModel | None = None,
-    progress: Progress = no_progress,
+    progress: Callable[[range], Iterable[int]] = iter,
 ) -> JointModel:
     trainer = Trainer(dependencies, task, seed, base)
-    for _ in progress(range(_EPOCHS), _EPOCHS, "passes"):
+    for _ in progress(range(_EPOCHS)):
         order = trainer.random.permutation(len(sentences))
         for start in range(0, len(order), _BATCH_SENTENCES):
             trainer.step([sentences[i] for i in order[start : start + _BATCH_SENTENCES]])

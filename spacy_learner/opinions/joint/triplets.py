@@ -1,9 +1,10 @@
 """From the spans that were found to triplets: which expression goes with which target, and with what polarity."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
-from scipy.special import expit, softmax
+from thinc.api import NumpyOps
 
 from .. import EXPRESSION, POLARITIES, TARGET
 from ..words import Triplet
@@ -36,6 +37,7 @@ _BEFORE, _AFTER = 3, 2
 _NEGATION_REACH = 3
 _LEAST_CONFIDENCE = 0.25
 _CREDIT = 1.0  # a span that the sampler has kept is likelier than its own score says
+_OPS: Any = NumpyOps()  # scipy has the same functions, but is slow to import
 
 
 def _ranks(owners: np.ndarray, distances: np.ndarray) -> np.ndarray:
@@ -107,9 +109,9 @@ def triplets_of(found: Candidates, own_odds: np.ndarray, tables: Mapping[str, Ta
     odds = tables["link"].scores(link_rows(found))[:, 0]
     best = np.full(len(found), -np.inf)
     np.maximum.at(best, found.targets, odds)
-    chances = softmax(PolarityFeatures(found).scores(tables), axis=1)
-    of_spans = np.sqrt(expit(own_odds + _CREDIT))
-    confidence = expit(odds) * (chances.max(axis=1) * of_spans)[found.expressions] * of_spans[found.targets]
+    chances = _OPS.softmax(PolarityFeatures(found).scores(tables))
+    of_spans = np.sqrt(_OPS.sigmoid(own_odds + _CREDIT))
+    confidence = _OPS.sigmoid(odds) * (chances.max(axis=1) * of_spans)[found.expressions] * of_spans[found.targets]
     linked = ((odds > 0) | (odds == best[found.targets])) & (confidence > _LEAST_CONFIDENCE)
     targets: dict[int, list] = {e: [] for e in np.flatnonzero(found.kind == EXPRESSION).tolist()}
     spans = found.ranges()
