@@ -413,10 +413,10 @@ commands:
     outputs: [metrics/opinions/experiments-laptops.json, metrics/opinions/experiments-restaurants.json]
 
   - name: opinions-compare-reviews
-    help: Do expressions and targets help to find each other? On whole reviews
+    help: Do expressions and targets help to find each other? On every fourth of the whole reviews
     script:
       - >-
-        python -m spacy_learner opinions experiments corpus/opinions/reviews_train.jsonl corpus/opinions/reviews_dev.jsonl
+        python -m spacy_learner opinions experiments corpus/opinions/reviews_quarter.jsonl corpus/opinions/reviews_dev.jsonl
         --output metrics/opinions/experiments-reviews.json --plot metrics/opinions/experiments-reviews.png
     deps: [corpus/opinions]
     outputs: [metrics/opinions/experiments-reviews.json]

@@ -58,8 +58,10 @@ def convert(folder: Path, output: Path) -> None:
             records = read(folder, name, split)
             if len(records) != rows:
                 raise UserError(f"{folder}: expected {rows} rows of {name}_{split}, found {len(records)}.")
-            numbered = ({"id": str(number), **record._asdict()} for number, record in enumerate(records))
+            numbered = [{"id": str(number), **record._asdict()} for number, record in enumerate(records)]
             write_rows(numbered, output / f"{name}_{split}.jsonl")
+            if (name, split) == ("reviews", "train"):  # the experiments train 15 models
+                write_rows(numbered[::4], output / "reviews_quarter.jsonl")
 
 
 if __name__ == "__main__":
