@@ -2,7 +2,6 @@
 
 import os
 import re
-
 import shlex
 import shutil
 import subprocess
@@ -28,7 +27,9 @@ def run_command(line):
         subprocess.run(line, shell=True, check=True, env=os.environ | {"PATH": path})
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
+)
 def test_examples_run(page, samples, tmp_path, monkeypatch):
     shutil.copytree(samples, tmp_path / "assets" / "samples")
     shutil.copytree(ROOT / "configs", tmp_path / "configs")
@@ -53,5 +54,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_page_of_measures_is_the_table():
-    rows = re.findall(r"^\| `(.*)` \| (.*) \| (.*) \|$", (ROOT / "docs" / "measures.md").read_text("utf-8"), re.MULTILINE)
+    rows = re.findall(
+        r"^\| `(.*)` \| (.*) \| (.*) \|$", (ROOT / "docs" / "measures.md").read_text("utf-8"), re.MULTILINE
+    )
     assert rows == [measure[:3] for measure in MEASURES]

@@ -34,12 +34,12 @@ def run(args: argparse.Namespace) -> int:
 
     from spacy_learner.scoring.neighbours import NeighboursEstimator
     from spacy_learner.scoring.pipeline import scorer_of
-    from spacy_learner.scoring.training import train, untrained_pipeline
+    from spacy_learner.scoring.training import save, train, untrained_pipeline
 
     nlp = untrained_pipeline(marked, args.method, args.levels, args.parser, pretrained=not args.from_scratch)
     with whole_or_nothing(args.output) as draft:
         figures = train(nlp, marked, tell, with_progress)
-        nlp.to_disk(draft)
+        save(nlp, draft)
     model = scorer_of(nlp).fitted
     for target in model.targets:
         print(printable(f"{target.name}: {target.scale.describe()}"))

@@ -46,6 +46,11 @@ def test_it_learns_numbers_and_levels_and_loads_both_ways(trained, rows):
     assert sum(abs(essay["mark"]["score"] - int(row["mark"])) for essay, row in zip(found, rows, strict=True)) < 8
 
 
+def test_a_saved_model_holds_no_word_of_the_essays(trained, rows):
+    assert "Pochi" in rows[0]["text"]
+    assert not [path for path in trained.rglob("*") if path.is_file() and b"pochi" in path.read_bytes().lower()]
+
+
 def test_spacy_train_gives_the_same_model(trained, samples, rows, tmp_path):
     nlp = from_config("scorer.cfg", samples, tmp_path, **{"vars.targets": ["mark", "level"]})
     assert details(nlp, rows) == details(spacy.load(trained), rows)
