@@ -37,6 +37,19 @@ def textbook(texts):
             [len(chunk.text.split()) for chunk in nlp(sentence).noun_chunks]
 
 
+def bare_encoder(texts):
+    """Nothing but roberta-base, as transformers loads it, over every window of each essay."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    name = "FacebookAI/roberta-base"
+    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+    with torch.inference_mode():
+        for text in texts:
+            for window in tokenizer(text, truncation=True, return_overflowing_tokens=True)["input_ids"]:
+                model(torch.tensor([window]))
+
+
 def our_call(texts):
     import spacy_learner
 

@@ -2,37 +2,14 @@
 
 import argparse
 import csv
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+
+from cost import COMMAND, cost
 
 PEERS = Path(__file__).with_name("essay_peers.py")
-ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 TEXTBOOK_ESSAYS = 50  # it is too slow for more
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-    output: str
-
-
-def cost(*command):
-    process = subprocess.Popen(
-        list(map(str, command)),
-        env=os.environ | ONE_THREAD,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed:\n{output}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
 
 
 def write_table(texts, path):
@@ -43,7 +20,7 @@ def write_table(texts, path):
 
 def throughput(texts, scratch, textdescriptives):
     table = write_table(texts, scratch / "essays.csv")
-    analyze = [sys.executable, "-m", "spacy_learner", "analyze", table, "--jobs", "1", "--output", scratch / "out.csv"]
+    analyze = [*COMMAND, "analyze", table, "--jobs", "1", "--output", scratch / "out.csv"]
     commands = {
         "en_core_web_sm without NER": [sys.executable, PEERS, "stock", table],
         "TextDescriptives": textdescriptives and [textdescriptives, PEERS, "text_descriptives", table],
@@ -71,7 +48,7 @@ def start_up(text, scratch):
     table = write_table([text], scratch / "one.csv")
     commands = [
         [sys.executable, PEERS, "bare_script", table],
-        [sys.executable, "-m", "spacy_learner", "analyze", table],
+        [*COMMAND, "analyze", table],
     ]
     bare, ours = map(min, zip(*([cost(*command).seconds for command in commands] for _ in range(5)), strict=True))
     print(f"One essay, best of five: spacy.load {bare:.2f} s, analyze {ours:.2f} s, ratio {ours / bare:.2f}")

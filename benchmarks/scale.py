@@ -6,25 +6,17 @@ DATA is the folder that holds essays/train.csv and essays/dev.csv. Run `jobs` an
 """
 
 import argparse
-import os
 import random
 import string
-import subprocess
 import sys
 import tempfile
-import time
 from itertools import cycle, islice
 from pathlib import Path
-from typing import NamedTuple
+
+from cost import COMMAND, Cost, cost
 
 from spacy_learner.corpus import read_essays
 from spacy_learner.corpus.writing import write_rows
-
-
-class Cost(NamedTuple):
-    wall_seconds: float
-    cpu_seconds: float
-    peak_megabytes: float  # of the largest process
 
 
 def write_essays(data: Path, path: Path, count: int, words: int | None = None) -> Path:
@@ -46,12 +38,7 @@ def write_essays(data: Path, path: Path, count: int, words: int | None = None) -
 
 
 def analyze(essays: Path, output: Path, *options: str) -> Cost:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "spacy_learner", "analyze", str(essays), "--output", str(output), *options]
-    _, status, usage = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)
-    if status:
-        sys.exit(f"Failed: {' '.join(command)}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return cost(*COMMAND, "analyze", essays, "--output", output, *options, one_thread=False)
 
 
 def check_same(first: Path, second: Path) -> None:
@@ -59,10 +46,10 @@ def check_same(first: Path, second: Path) -> None:
         sys.exit(f"{first.name} and {second.name} differ.")
 
 
-def show(label: str, count: int, cost: Cost) -> None:
+def show(label: str, count: int, spent: Cost) -> None:
     print(
-        f"{label:<22}{count:>7,} essays {cost.wall_seconds:7.1f} s {count / cost.wall_seconds:7.1f} essays/s "
-        f"{cost.cpu_seconds:7.1f} CPU s {cost.peak_megabytes:6.0f} MB",
+        f"{label:<22}{count:>7,} essays {spent.wall_seconds:7.1f} s {count / spent.wall_seconds:7.1f} essays/s "
+        f"{spent.seconds:7.1f} CPU s {spent.megabytes:6.0f} MB",
         flush=True,
     )
 
@@ -80,9 +67,9 @@ def compare_memory(args: argparse.Namespace, scratch: Path) -> None:
     peaks = []
     for count in (5_000, 50_000):
         essays = write_essays(args.data, scratch / "essays.csv", count, args.words)
-        cost = analyze(essays, scratch / "out.csv", "--jobs", "1")
-        show(f"{args.words or 'all'} words of each", count, cost)
-        peaks.append(cost.peak_megabytes)
+        spent = analyze(essays, scratch / "out.csv", "--jobs", "1")
+        show(f"{args.words or 'all'} words of each", count, spent)
+        peaks.append(spent.megabytes)
     print(f"Ten times the essays take {peaks[1] / peaks[0] - 1:.1%} more memory.")
 
 
@@ -91,8 +78,8 @@ def time_cluster(args: argparse.Namespace, scratch: Path) -> None:
 
     essays = write_essays(args.data, scratch / "essays.csv", args.essays)
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        cost = analyze(essays, scratch / "dask.csv", "--scheduler", cluster.scheduler_address)
-    show("Dask, two workers", args.essays, cost)
+        spent = analyze(essays, scratch / "dask.csv", "--scheduler", cluster.scheduler_address)
+    show("Dask, two workers", args.essays, spent)
     print("Its CPU time and memory are those of the client alone.")
     if (scratch / "1.csv").exists():
         check_same(scratch / "1.csv", scratch / "dask.csv")
@@ -104,7 +91,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--essays", type=int, default=5_000, help="for jobs and dask (default: %(default)s)")
-    parser.add_argument("--words", type=int, help="for memory: shorten each essay to this many words")
+    parser.add_argument("--words", type=int, default=60, help="for memory: the words kept of each essay, or 0 for all")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for name in args.parts or parts:

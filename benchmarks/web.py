@@ -19,6 +19,7 @@ from time import process_time
 
 import httpx
 import psutil
+from cost import COMMAND, ONE_THREAD
 
 
 def in_python(texts, one_by_one):
@@ -58,7 +59,7 @@ def page(client, texts):
 
 
 def served(ask, texts):
-    command = [sys.executable, "-m", "spacy_learner", "serve", "--port", "0"]
+    command = [*COMMAND, "serve", "--port", "0"]
     server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
     try:
         address = re.search(r"http\S+", server.stdout.readline())[0]
@@ -86,7 +87,7 @@ def main():
     parser.add_argument("data", type=Path, help="a folder with essays/train.csv")
     parser.add_argument("--essays", type=int, default=60, help="the usual size (default: %(default)s, a large class)")
     args = parser.parse_args()
-    os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"))
+    os.environ.update(ONE_THREAD)
     with (args.data / "essays" / "train.csv").open(encoding="utf-8", newline="") as stream:
         corpus = [row["text"] for row in csv.DictReader(stream)]
 
