@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # In log-probabilities, not in the ranker's scores, so that refitting the ranker hardly changes what is read.
 CLEAR_LEAD = 4.0
+CLEAR_LEAD_OVER_PHRASES = 8.0  # one mask favours one word: "knew" over "had known"
 EXPECTED_PIECE = -3.0
 CLEAR_LEAD_IN_PIECES = 5.0
 MAX_GAPS_IN_TURNS = 8  # among more, the guesses at open gaps mislead as often as they help
@@ -50,7 +51,8 @@ class Reading:
         first = self.features["first"]
         best = int(np.argmax(first))
         expected = max(self.lengths) == 1 or (self.lengths[best] == 1 and first[best] > EXPECTED_PIECE)
-        return expected and lead(first) > CLEAR_LEAD
+        needed = CLEAR_LEAD_OVER_PHRASES if self.passage.kinds[self.gap] == "phrase" else CLEAR_LEAD
+        return expected and lead(first) > needed
 
     def is_plain_in_pieces(self) -> bool:
         pieces = self.features["pieces"]

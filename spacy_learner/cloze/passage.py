@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from .items import Item, kind_of
 from .probes import Pieces, Probe
+from .spacing import respaced
 from .wording import tidied, worded
 
 Encode = Callable[[Sequence[str]], list[Pieces]]
@@ -27,7 +28,7 @@ class Passage:
         if stretches[-1][-1:].isalnum() or not (stretches[-1] or self.kinds[-1] == "sentence"):
             stretches[-1] += "."
         self.options: list[list[Pieces]] = []
-        for gap, choices in enumerate(options):
+        for gap, choices in enumerate(map(respaced, options)):
             # Many tokenizers hold a word's space in its first piece.
             space = " " * stretches[gap].endswith(" ")
             stretches[gap] = stretches[gap].removesuffix(" ")

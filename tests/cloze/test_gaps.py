@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from spacy_learner.cloze.gaps import find_gaps, text_between
 from spacy_learner.cloze.items import kind_of, make_item
+from spacy_learner.cloze.spacing import respaced
 from spacy_learner.cloze.wording import filled_text
 from spacy_learner.errors import UserError
 
@@ -69,6 +70,13 @@ def test_gaps_are_in_order_and_apart(text, expected):
 )
 def test_filled_text(text, options, filled):
     assert filled_text(make_item("1", text, options), [0]) == filled
+
+
+def test_lost_spaces_are_restored_unless_spelling_is_the_point():
+    lost = ["havebeenapproved", "Insteadof", "toattract", "inexchangefor"]
+    assert respaced(lost) == ["have been approved", "Instead of", "to attract", "in exchange for"]
+    for options in (["hasbeen", "has been"], ["inexpertly", "overdraw", "together", "goed", "becouse", "untill"]):
+        assert respaced(options) == options
 
 
 def test_kinds():
