@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from .solver import Solution
 
-DOUBTFUL_KEY = 0.12
+DOUBTFUL_KEY = 0.2  # of its rival's probability
 BOTH_FIT = 0.4
 
 
