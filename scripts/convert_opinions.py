@@ -37,7 +37,9 @@ def read_published(path: Path) -> Iterator[Record]:
                 for target, expression, polarity in literal_eval(triplets)
             ]
         except (ValueError, SyntaxError, LookupError):
-            raise UserError(f"{path}, line {number}: not text####triplets. Delete the file and fetch it again.") from None
+            raise UserError(
+                f"{path}, line {number}: not text####triplets. Delete the file and fetch it again."
+            ) from None
         yield Record(text, opinions)
 
 

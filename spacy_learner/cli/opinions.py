@@ -42,7 +42,10 @@ def register(subparsers: Subparsers) -> None:
     action = add(extract, "find the opinions in texts")
     add_inputs(action)
     action.add_argument(
-        "-o", "--output", metavar="FILE", help="write a .jsonl file, or a .csv or .xlsx file with a row for each opinion"
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write a .jsonl file, or a .csv or .xlsx file with a row for each opinion",
     )
     action.add_argument("--report", metavar="FILE", help="write an .html page: the texts, and targets by polarity")
 
@@ -141,7 +144,9 @@ def train(args: argparse.Namespace) -> None:
     from spacy_learner.opinions.pipeline import joint_extractor_of, joint_pipeline
 
     with whole_or_nothing(args.output) as draft:
-        nlp = joint_pipeline(args.parser, dependencies=args.dependencies, seed=args.seed, pretrained=not args.from_scratch)
+        nlp = joint_pipeline(
+            args.parser, dependencies=args.dependencies, seed=args.seed, pretrained=not args.from_scratch
+        )
         extractor = joint_extractor_of(nlp)
         sentences, alignment = extractor.labelled(nlp, records, with_progress)
         print(alignment, flush=True)

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..corpus.jsonl import read_json_lines
-from ..errors import UserError
 from ..corpus.limits import MAX_TEXT_CHARACTERS
+from ..errors import UserError
 from . import POLARITIES
 
 # {"expression": [start, end], "target": [start, end] or None, "polarity": ...}, in characters.

@@ -59,8 +59,8 @@ class JointExtractor(OpinionExtractor):
     def read(self, doc: Doc) -> Text:
         if len(doc) and not (doc.has_annotation("TAG") and (doc.has_annotation("DEP") or not self.dependencies)):
             raise UserError(
-                f'"{self.name}" needs a tagger{" and a dependency parser" * self.dependencies} before it. Add it to the '
-                'end of a pipeline such as spacy.load("en_core_web_sm"), or use spacy_learner.load().'
+                f'"{self.name}" needs a tagger{" and a dependency parser" * self.dependencies} before it. Add it to '
+                'the end of a pipeline such as spacy.load("en_core_web_sm"), or use spacy_learner.load().'
             )
         return Text(doc, self.dependencies)
 
@@ -93,7 +93,11 @@ class JointExtractor(OpinionExtractor):
 
         base = storage.shipped_model(self.dependencies) if self.pretrained else None
         model = train(
-            sentences, self.dependencies, self.seed, base=base, progress=lambda some: progress(some, len(some), "passes")
+            sentences,
+            self.dependencies,
+            self.seed,
+            base=base,
+            progress=lambda some: progress(some, len(some), "passes"),
         )
         self._fitted = replace(model, parser=parser_version(nlp))
 

@@ -99,7 +99,9 @@ class Trainer:
     def _learn_triplets(self, gold: Candidates, batch: Sequence[Sentence]) -> None:
         spans = list(zip(gold.start.tolist(), gold.end.tolist(), strict=True))
         offsets = gold.sentences.bounds.tolist()
-        triplets = [t.shifted(offset) for sentence, offset in zip(batch, offsets, strict=False) for t in sentence.triplets]
+        triplets = [
+            t.shifted(offset) for sentence, offset in zip(batch, offsets, strict=False) for t in sentence.triplets
+        ]
         links = {triplet[:2] for triplet in triplets}
         linked = [(spans[e], spans[t]) in links for e, t in zip(gold.expressions, gold.targets, strict=True)]
         rows = link_rows(gold)
