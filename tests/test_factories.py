@@ -12,7 +12,14 @@ from spacy.tokens import DocBin
 import spacy_learner
 from spacy_learner.errors import UserError
 
-FACTORIES = ["clause_counter", "np_length", "syntactic_complexity", "lexical_profile", "proficiency_scorer"]
+FACTORIES = [
+    "clause_counter",
+    "np_length",
+    "syntactic_complexity",
+    "lexical_profile",
+    "proficiency_scorer",
+    "opinion_extractor",
+]
 
 
 def values(doc):
@@ -34,9 +41,11 @@ def texts(samples):
 
 
 @pytest.fixture(scope="module", params=["stock", "tuned"])
-def pipeline(request, nlp):
+def pipeline(request):
     if request.param == "tuned":
-        return nlp
+        tuned = spacy_learner.load()
+        tuned.add_pipe("opinion_extractor")
+        return tuned
     stock = spacy.load("en_core_web_sm", exclude=["ner"])
     for factory in FACTORIES:
         stock.add_pipe(factory)
@@ -115,6 +124,8 @@ def test_finding_our_factories_imports_nothing_heavy():
         ("np_length", {"labels": []}),
         ("proficiency_scorer", {"targets": "overall"}),
         ("proficiency_scorer", {"method": "svm"}),
+        ("opinion_extractor", {"dependencies": "no"}),
+        ("opinion_extractor", {"seed": -1}),
     ],
 )
 def test_a_wrong_setting_is_named(factory, config):
