@@ -19,7 +19,7 @@ def numbered_keys(line: str) -> list[tuple[str, str]]:
     """(number, letter), from a line that starts as "101. B  102. D" or as "1-5 BDACA"."""
     if not NUMBERED.match(line.lstrip("(")):
         return []
-    keys = []
+    keys: list[tuple[str, str]] = []
     for first, last, run, letter in NUMBERED.findall(line):
         letters = re.findall(r"[A-Z]", run or letter.upper())
         numbers = range(int(first), int(last or first) + 1)
