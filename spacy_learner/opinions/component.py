@@ -53,7 +53,9 @@ class OpinionExtractor(TrainablePipe):
                     opinion[f"{role}_text"] = text[slice(*offsets)] if offsets else None
                     if offsets:
                         label = opinion["polarity"] if role == "expression" else role
-                        spans.setdefault(tuple(offsets), doc.char_span(*offsets, label=label))
+                        span = doc.char_span(offsets[0], offsets[1], label)
+                        assert span is not None  # both models give whole tokens
+                        spans.setdefault(tuple(offsets), span)
             doc._.opinions = opinions
             for name, spans in zip(SPAN_GROUPS, groups.values(), strict=True):
                 doc.spans[name] = [spans[offsets] for offsets in sorted(spans)]
