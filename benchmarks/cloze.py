@@ -117,7 +117,7 @@ def main(data: Path, model: str, scratch: Path) -> None:
         paths.append(scratch / f"{label}.jsonl")
         write_rows(items, paths[-1])
     print(f"{model}\n{'interface':22}{'input':24}{'CPU s':>8}{'peak GB':>9}{'accuracy':>10}", flush=True)
-    for peer, given in (("ours", paths), ("float32", paths[1:4]), ("bfloat16", paths[1:4])):
+    for peer, given in (("ours", paths), ("float32", paths[1:4]), ("bfloat16", paths[3:4])):
         if peer != "bfloat16" or has_bfloat16("cpu"):
             run(__file__, data, "--model", model, "--peer", peer, "--inputs", *given)
     output = scratch / "answers.jsonl"
