@@ -1,6 +1,8 @@
 """Reading labelled opinions, aligning them with the tokens, and counting what is right."""
 
 import json
+import runpy
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -88,3 +90,14 @@ def test_figures_count_distinct_spans_and_only_triplets_need_a_target():
 def test_a_span_is_not_right_for_another_text_and_nothing_has_no_figure():
     assert evaluate([[opinion([0, 4])], []], [[], [opinion([0, 4])]])["expressions"]["overlap"]["f1"] == 0
     assert evaluate([[]], [[]])["triplets"]["exact"]["f1"] is None
+
+
+def test_the_published_format_is_converted_to_characters(tmp_path):
+    script = runpy.run_path(Path(__file__).parents[2] / "scripts" / "convert_opinions.py")
+    (path := tmp_path / "home_dev.txt").write_text(
+        "The desk lamp is far too dim . Avoid####[([1, 2], [4, 6], 'NEG'), ([-1], [8], 'NEG')]####Home\n404: Not Found"
+    )
+    records = script["read_published"](path)
+    assert next(records).opinions == [opinion([17, 28], [4, 13], "negative"), opinion([31, 36], None, "negative")]
+    with pytest.raises(UserError, match="line 2"):
+        next(records)

@@ -16,7 +16,7 @@ def test_the_page_marks_the_texts_and_counts_targets_by_polarity(tab, tmp_path, 
     assert tab.locator(".text .negative").all_text_contents() == ["flimsy", "Terrible"]
     assert tab.locator(".note").text_content() == "lost: damaged."
     targets = tab.locator("#targets tbody button")
-    assert targets.all_text_contents() == ["screen", "strap", "(not stated)"]
+    assert targets.all_text_contents() == ["screen", "strap", "(no target)"]
     assert tab.locator("#targets tbody tr").first.locator("td").all_text_contents() == ["1", "1", "0", "2"]
     for number, shown in enumerate([["0", "1"], ["0"], ["1"]]):
         targets.nth(number).click()
