@@ -13,6 +13,7 @@ from .statistics import bootstrap_interval, plain_number
 
 LEAST_QWK, MOST_DIFFERENCE, MOST_GROUP_DIFFERENCE = 0.70, 0.15, 0.10  # Williamson, Xi and Breyer (2012)
 _CALIBRATION_BINS = 10
+_FEWEST_FOR_BOOTSTRAP = 20  # with fewer essays its interval is too narrow
 
 
 def _comparisons(scale: Scale, human: np.ndarray, scores: np.ndarray, bands: np.ndarray) -> dict[str, tuple]:
@@ -114,7 +115,8 @@ def flags(name: str, section: Mapping[str, Any]) -> list[str]:
         for group in groups:
             if abs(dsm := group.get("dsm") or 0) > MOST_GROUP_DIFFERENCE:
                 low, high = group["dsm_interval"] or (0, 0)
-                doubt = f" With {group['n']} essay{'s' * (group['n'] > 1)}, this may be chance." * (low <= 0 <= high)
+                may_be_chance = low <= 0 <= high or group["n"] < _FEWEST_FOR_BOOTSTRAP
+                doubt = f" With {group['n']} essay{'s' * (group['n'] > 1)}, this may be chance." * may_be_chance
                 found.append(
                     f'{name}: the subgroup with {column} "{group["group"]}" fares {"better" if dsm > 0 else "worse"} '
                     f"with the model than with the raters (difference {abs(dsm):.3f} standard deviations; the usual "

@@ -8,6 +8,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from spacy_learner.cli import main
 from spacy_learner.scoring import agreement, statistics
+from spacy_learner.scoring.agreement import flags
 from spacy_learner.scoring.description import Description
 from spacy_learner.scoring.folds import make_folds
 from spacy_learner.scoring.predictions import Predictions
@@ -139,3 +140,10 @@ def test_held_out_predictions_are_those_of_a_fit_without_the_essay(targets, monk
     held_out = ridge_fitting._solve({"block": (design, 0.5)}, outputs)[1]
     weights = ridge_fitting._solve({"block": (design[1:], 0.5)}, outputs[1:])[0]["block"]
     assert held_out[0] == pytest.approx(outputs[1:].mean(axis=0) + (design[0] - design[1:].mean(axis=0)) @ weights)
+
+
+@pytest.mark.parametrize(("essays", "is_doubted"), [(2, True), (200, False)])
+def test_a_tiny_subgroup_may_differ_by_chance(essays, is_doubted):
+    group = {"group": "9", "n": essays, "dsm": 0.4, "dsm_interval": [0.3, 0.5]}
+    (flag,) = flags("mark", {"qwk": 0.8, "groups": {"grade": [group]}})
+    assert ("may be chance" in flag) == is_doubted
