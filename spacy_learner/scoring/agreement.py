@@ -20,7 +20,7 @@ def _comparisons(scale: Scale, human: np.ndarray, scores: np.ndarray, bands: np.
     """Each statistic with what it compares: bands for agreement, scores for the rest."""
     if scale.kind == "classes":
         return {"exact": (statistics.exact, human, bands), "kappa": (statistics.kappa, human, bands)}
-    steps = scale.nearest(human), scale.nearest(bands)
+    steps = scale.steps(human), scale.steps(bands)
     return {
         "qwk": (statistics.qwk, human, bands),
         "exact": (statistics.exact, *steps),

@@ -63,7 +63,7 @@ def headline_scores(
             name, agreement = ("kappa", statistics.kappa) if target.is_classes else ("qwk", statistics.qwk)
             by_target[target.name] = {
                 name: statistics.plain_number(agreement(found.human, found.bands)),
-                "exact": float(statistics.exact(found.human, found.bands)),
+                "exact": float(statistics.exact(*map(target.scale.steps, (found.human, found.bands)))),
                 "rmse": None if target.is_classes else float(statistics.rmse(found.human, found.scores)),
                 "coverage": float(found.covered.mean()) if len(found.covered) else None,
             }

@@ -61,6 +61,11 @@ class Scale:
         """The index of the value that is closest to each score."""
         return np.searchsorted((self.points[:-1] + self.points[1:]) / 2, scores, side="right")
 
+    def steps(self, marks: np.ndarray) -> np.ndarray:
+        """As `nearest`, but counting on past either end: a new essay's mark may be one that training never saw."""
+        beyond = marks - marks.clip(self.points[0], self.points[-1])
+        return self.nearest(marks) + np.round(beyond / np.diff(self.points).min())
+
 
 def as_text(label: Label) -> str:
     return label if isinstance(label, str) else f"{label:g}"

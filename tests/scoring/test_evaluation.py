@@ -8,7 +8,6 @@ from sklearn.metrics import cohen_kappa_score
 
 from spacy_learner.cli import main
 from spacy_learner.scoring import agreement, statistics
-from spacy_learner.scoring.agreement import flags
 from spacy_learner.scoring.description import Description
 from spacy_learner.scoring.folds import make_folds
 from spacy_learner.scoring.predictions import Predictions
@@ -145,5 +144,11 @@ def test_held_out_predictions_are_those_of_a_fit_without_the_essay(targets, monk
 @pytest.mark.parametrize(("essays", "is_doubted"), [(2, True), (200, False)])
 def test_a_tiny_subgroup_may_differ_by_chance(essays, is_doubted):
     group = {"group": "9", "n": essays, "dsm": 0.4, "dsm_interval": [0.3, 0.5]}
-    (flag,) = flags("mark", {"qwk": 0.8, "groups": {"grade": [group]}})
+    (flag,) = agreement.flags("mark", {"qwk": 0.8, "groups": {"grade": [group]}})
     assert ("may be chance" in flag) == is_doubted
+
+
+def test_a_mark_beyond_the_models_scale_is_not_matched_by_its_last_band():
+    human, bands = np.array([7.0, 6.0, 5.0, 0.0]), np.array([5.0, 5.0, 5.0, 1.0])
+    found = agreement.agreement(Predictions(FIVE, [0, 1, 2, 3], human, bands, bands, np.array([]), 0))
+    assert (found["exact"], found["adjacent"]) == (0.25, 0.75)
