@@ -36,7 +36,8 @@ def with_spaces(option: str) -> str:
         for end in range(start + 2, len(option) + 1)
         if (after := small_words(option[end:])) is not None and is_word(option[start:end])
     ]
-    return " ".join(min(splits, key=len)) if splits else option
+    fewest = min(splits, key=len, default=[option])
+    return " ".join(fewest)
 
 
 def is_word(letters: str) -> bool:

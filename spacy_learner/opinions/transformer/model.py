@@ -24,7 +24,7 @@ def build_span_pair_model(encoder: Model, width: int) -> Model:
     def classifier(classes: int) -> Model:
         return chain(Relu(width), Dropout(), Relu(width), Dropout(), Linear(classes))
 
-    layers = {
+    layers: dict[str, Model] = {
         "encoder": chain(encoder, Model("join", _join), Dropout()),
         "spans": chain(Model("span_ends", _span_ends), classifier(3)),
         "pairs": chain(Model("pair_ends", _pair_ends), classifier(len(POLARITIES) + 1)),
@@ -54,7 +54,7 @@ def _initialize(model: Model, X: list, Y: None = None) -> None:
 
 
 def _join(model: Model, arrays: list, is_train: bool) -> tuple[Any, Callable]:
-    lengths = np.array([len(array) for array in arrays])
+    lengths: Any = np.array([len(array) for array in arrays])
     return model.ops.flatten(arrays), lambda gradient: model.ops.unflatten(gradient, lengths)
 
 
