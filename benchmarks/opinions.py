@@ -10,14 +10,10 @@ from pathlib import Path
 
 from essays import cost, write_table
 
-PIPELINES = {"stock": "en_core_web_sm without NER", "parser": "our parser alone", "opinions": "with opinions"}
+PIPELINES = {"parser": "our parser alone", "opinions": "with opinions"}
 
 
 def load(pipeline):
-    if pipeline == "stock":
-        import spacy
-
-        return spacy.load("en_core_web_sm", exclude=["ner"])
     from spacy_learner.opinions.pipeline import opinion_pipeline
 
     nlp = opinion_pipeline()
@@ -46,10 +42,10 @@ def compare(texts, scratch):
     def show(name, seconds, of_parser, megabytes):
         print(f"{name:54}{seconds:7.2f}{words / seconds:9,.0f}{seconds / of_parser:10.2f}{megabytes:9.0f}", flush=True)
 
-    for way, title, pipelines in (("call", "nlp(text)", ["parser", "opinions"]), ("pipe", "nlp.pipe", PIPELINES)):
-        spent = {name: cost(sys.executable, __file__, "--work", name, table, way) for name in pipelines}
+    for way, title in (("call", "nlp(text)"), ("pipe", "nlp.pipe")):
+        spent = {name: cost(sys.executable, __file__, "--work", name, table, way) for name in PIPELINES}
         seconds = {name: float(process.output.split()[-1]) for name, process in spent.items()}
-        for name in pipelines:
+        for name in PIPELINES:
             show(f"{title}: {PIPELINES[name]}", seconds[name], seconds["parser"], spent[name].megabytes)
     parser = spent["parser"]
     show("with start-up: a script with our parser alone", parser.seconds, parser.seconds, parser.megabytes)
