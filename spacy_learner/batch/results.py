@@ -102,11 +102,7 @@ def in_chunks(essays: Iterable[Essay]) -> Iterator[list[Essay]]:
 
 def assemble(essay: Essay, findings: Findings) -> Result:
     result = {"id": essay.id} | row_of(findings) | {"note": essay.problem or findings["note"]}
-    for name, cell in essay.columns.items():
-        column = name
-        while column in result or column in BEYOND_ROW or (column != name and column in essay.columns):
-            column += "_input"
-        result[column] = cell
+    result |= essay.columns_beside({*result, *BEYOND_ROW})
     result["readable"] = essay.problem is None
     if "spans" in findings:
         result |= {

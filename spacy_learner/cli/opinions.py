@@ -141,6 +141,7 @@ def train(args: argparse.Namespace) -> None:
     check_outputs([*args.labelled, args.parser], (args.output, ()))
     records = read_records(*args.labelled)
 
+    from spacy_learner.corpus.pipelines import save_without_words
     from spacy_learner.opinions.pipeline import joint_extractor_of, joint_pipeline
 
     with whole_or_nothing(args.output) as draft:
@@ -151,7 +152,7 @@ def train(args: argparse.Namespace) -> None:
         sentences, alignment = extractor.labelled(nlp, records, with_progress)
         print(alignment, flush=True)
         extractor.fit(nlp, sentences, with_progress)
-        nlp.to_disk(draft)
+        save_without_words(nlp, draft)
     tell(f'Saved to {args.output}. Measure it on other texts with "opinions evaluate --model {args.output}".')
 
 

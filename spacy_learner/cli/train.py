@@ -32,14 +32,15 @@ def run(args: argparse.Namespace) -> int:
     for remark in marked.remarks:
         tell(remark)
 
+    from spacy_learner.corpus.pipelines import save_without_words
     from spacy_learner.scoring.neighbours import NeighboursEstimator
     from spacy_learner.scoring.pipeline import scorer_of
-    from spacy_learner.scoring.training import save, train, untrained_pipeline
+    from spacy_learner.scoring.training import train, untrained_pipeline
 
     nlp = untrained_pipeline(marked, args.method, args.levels, args.parser, pretrained=not args.from_scratch)
     with whole_or_nothing(args.output) as draft:
         figures = train(nlp, marked, tell, with_progress)
-        save(nlp, draft)
+        save_without_words(nlp, draft)
     model = scorer_of(nlp).fitted
     for target in model.targets:
         print(printable(f"{target.name}: {target.scale.describe()}"))

@@ -6,12 +6,15 @@ from spacy_learner.corpus.files import InputFile
 from spacy_learner.corpus.tables import TABLE_SUFFIXES, read_tables
 from spacy_learner.errors import UserError
 
-RESULT_COLUMNS = {"id", "note", "clauses_per_sentence", "MLT", "mtld"}
+RESULT_COLUMNS = (
+    {"id", "note", "clauses_per_sentence", "MLT", "mtld"},
+    {"id", "note", "polarity", "context", "expression_start", "target_start"},
+)
 REPORT_MARK = b'<meta name="generator" content="spacy-learner'
 
 
 def are_result_columns(columns: Sequence[str]) -> bool:
-    return RESULT_COLUMNS.issubset(columns)
+    return any(ours.issubset(columns) for ours in RESULT_COLUMNS)
 
 
 def is_earlier_output(file: InputFile) -> bool:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -34,6 +34,16 @@ class Essay:
         if len(self.text) > MAX_TEXT_CHARACTERS:
             object.__setattr__(self, "problem", f"{self.id}: {TOO_LONG}")
             object.__setattr__(self, "text", "")
+
+    def columns_beside(self, taken: Container[str]) -> dict[str, str]:
+        """The input's columns, with "_input" added to each name that a result needs for itself."""
+        carried: dict[str, str] = {}
+        for name, cell in self.columns.items():
+            column = name
+            while column in taken or column in carried or (column != name and column in self.columns):
+                column += "_input"
+            carried[column] = cell
+        return carried
 
 
 @dataclass(frozen=True)

@@ -30,12 +30,7 @@ class Result(NamedTuple):
             for role in ("expression", "target"):
                 row[f"{role}_start"], row[f"{role}_end"] = opinion.get(role) or (None, None)
             row["note"] = self.source.problem
-            for name, cell in self.source.columns.items():
-                column = name
-                while column in row or (column != name and column in self.source.columns):
-                    column += "_input"
-                row[column] = cell
-            yield row
+            yield row | self.source.columns_beside(row)
 
     def _context(self, opinion: Opinion) -> str:
         """Whole words around both spans, on one line."""

@@ -1,12 +1,10 @@
 """Marked essays -> a trained pipeline."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import load_model_from_config
 
 from ..corpus.scores import MarkedEssays
 from ..measures.pipeline import measuring_pipeline
@@ -65,13 +63,6 @@ def train(
     scorer.fit(essays, marked.labels, marked.targets, parser_version(nlp))
     details = [unseen_details(scorer.fitted, essay) for essay in essays]
     return headline_scores(scorer.fitted.targets, details, marked.labels)["proficiency_per_target"]
-
-
-def save(nlp: Language, folder: Path) -> None:
-    """From a fresh pipeline: this one's vocabulary holds every word of the essays, pupils' names included."""
-    fresh = load_model_from_config(nlp.config, auto_fill=True)
-    scorer_of(fresh).from_bytes(scorer_of(nlp).to_bytes())
-    fresh.to_disk(folder)
 
 
 def unseen_details(model: ScoringModel, essay: Description) -> Details:

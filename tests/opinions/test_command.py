@@ -63,11 +63,20 @@ def test_train_counts_the_labels_and_its_model_is_used(samples, tmp_path, capsys
     assert opinions("train", samples / "opinions-train.jsonl", "--no-dependencies", "-o", model) == 0
     assert "Of 27 labelled opinions, 27 match the tokens." in capsys.readouterr().out
     assert json.loads((model / "opinion_extractor" / "joint.json").read_text())["dependencies"] is False
+    assert "homework" not in (model / "vocab" / "strings.json").read_text()
     figures = []
     for choice in (["--model", model], ["--no-dependencies"]):
         assert opinions("evaluate", samples / "opinions-train.jsonl", *choice, "-o", tmp_path / "f.json") == 0
         figures.append(json.loads((tmp_path / "f.json").read_text())["triplets"]["exact"]["f1"])
     assert figures[0] > figures[1]
+
+
+def test_a_second_run_replaces_its_table_inside_the_input_folder(tmp_path):
+    (tmp_path / "a.txt").write_text("The teacher was very helpful.")
+    assert opinions("extract", tmp_path, "-o", tmp_path / "found.csv") == 0
+    first = (tmp_path / "found.csv").read_bytes()
+    assert opinions("extract", tmp_path, "-o", tmp_path / "found.csv") == 0
+    assert (tmp_path / "found.csv").read_bytes() == first
 
 
 def test_training_without_an_opinion_leaves_nothing(tmp_path, capsys):
