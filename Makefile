@@ -9,8 +9,9 @@ EXTRAS = $(shell $(PYTHON) -c "import configparser; c = configparser.ConfigParse
 demo: .venv/.installed
 	$(BIN)/spacy-learner analyze assets/samples/essays
 
+# One thread for each process: the tests' matrices are small, and threads that share a core wait for one another.
 test: .venv/.installed-extras
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.installed-extras
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from spacy_learner.corpus.tables import fold
 from spacy_learner.errors import UserError
@@ -83,7 +84,8 @@ def evaluate(
     }
     largest = np.bincount(gold).max() * (folds - 1) / folds
     sizes = [size for size in CURVE_SIZES if size < largest / 2] if per_class is None else sorted(set(per_class))
-    *curve, full = cross_validate(classifiers, gold, fold_of, [*sizes, None], random, progress)
+    with threadpool_limits(1, "blas"):  # on small matrices, threads mostly wait for one another
+        *curve, full = cross_validate(classifiers, gold, fold_of, [*sizes, None], random, progress)
 
     imported = set(expansion.imported)
     imports = np.array([sum(word in imported for word in words) for words in documents])
