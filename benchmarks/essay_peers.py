@@ -18,6 +18,8 @@ def bare_script(texts):
 
 
 def text_descriptives(texts):
+    import textdescriptives  # noqa: F401 (registers its factories)
+
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
     components = ["descriptive_stats", "readability", "dependency_distance", "pos_proportions"]
     for component in components:
