@@ -58,7 +58,7 @@ def read_marked(source: EssaySource, targets: Sequence[str], scores: str | Path 
 
 def read_label(cell: str, where: str) -> float | str | None:
     text = unicodedata.normalize("NFC", cell).strip()
-    if not re.fullmatch(r"[\d\s.,+\-−'．，]*", text):
+    if not re.fullmatch(r"[\d\s.,+\-−'．，]*|[\d.,\-]+[Ee][+\-]\d+", text):
         return None if text.casefold() in MISSING_NUMBERS else text
     try:
         return parse_number(text, where)

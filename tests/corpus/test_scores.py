@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_learner.corpus import read_essays
-from spacy_learner.corpus.scores import read_marked
+from spacy_learner.corpus.scores import read_label, read_marked
 from spacy_learner.errors import UserError
 
 
@@ -68,3 +68,8 @@ def test_one_name_in_two_folders(join):
 def test_a_sheet_that_does_not_fit(join, sheet, message):
     with pytest.raises(UserError, match=message):
         join(["a.txt"], sheet)
+
+
+@pytest.mark.parametrize(("cell", "label"), [("3.5E+00", 3.5), ("1,25E+01", 12.5), ("E", "E"), ("E+", "E+")])
+def test_a_mark_in_scientific_notation_is_a_number(cell, label):
+    assert read_label(cell, "marks.csv") == label
