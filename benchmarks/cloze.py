@@ -6,16 +6,16 @@ include loading. The loop is given the same single-word items, and judges a word
 
 import argparse
 import json
-import os
 import random
 import resource
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
+
+from cost import COMMAND, cost
 
 from spacy_learner.cloze.items import kind_of
 from spacy_learner.cloze.solver import DEFAULT_MODELS
@@ -63,7 +63,7 @@ def read(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
-def show(interface: str, path: Path, answers: list[list[int]], seconds: float, kilobytes: int) -> None:
+def show(interface: str, path: Path, answers: list[list[int]], seconds: float, kilobytes: float) -> None:
     keys = [key for item in read(path) for key in item["answers"]]
     right = sum(answer == key for answer, key in zip(chain(*answers), keys, strict=True))
     print(f"{interface:22}{path.stem:24}{seconds:8.2f}{kilobytes / 1e6:9.2f}{right / len(keys):10.3f}", flush=True)
@@ -81,16 +81,6 @@ def time_in_python(peer: str, model: str, paths: list[Path]) -> None:
             answers = solve(items)
             seconds = time.process_time() - start
             show(interface, path, answers, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-
-
-def run(*arguments: str | Path) -> resource.struct_rusage:
-    with tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen([sys.executable, *arguments], stderr=log, env=os.environ | {"OMP_NUM_THREADS": "1"})
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            sys.exit(log.read())
-    return usage
 
 
 def inputs(data: Path, model: str) -> dict[str, list[dict]]:
@@ -119,12 +109,13 @@ def main(data: Path, model: str, scratch: Path) -> None:
     print(f"{model}\n{'interface':22}{'input':24}{'CPU s':>8}{'peak GB':>9}{'accuracy':>10}", flush=True)
     for peer, given in (("ours", paths), ("float32", paths[1:4]), ("bfloat16", paths[3:4])):
         if peer != "bfloat16" or has_bfloat16("cpu"):
-            run(__file__, data, "--model", model, "--peer", peer, "--inputs", *given)
+            spent = cost(sys.executable, __file__, data, "--model", model, "--peer", peer, "--inputs", *given)
+            print(spent.output, end="", flush=True)
     output = scratch / "answers.jsonl"
     for path in paths[1:3]:
-        usage = run("-m", "spacy_learner", "cloze", "solve", path, "--model", model, "--output", output)
+        spent = cost(*COMMAND, "cloze", "solve", path, "--model", model, "--output", output)
         answers = [record["answers"] for record in read(output)]
-        show("command line", path, answers, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+        show("command line", path, answers, spent.seconds, spent.megabytes * 1024)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from essays import cost, write_table
+from cost import COMMAND, cost
+from essays import write_table
 
 PIPELINES = {"parser": "our parser alone", "opinions": "with opinions"}
 
@@ -49,7 +50,7 @@ def compare(texts, scratch):
             show(f"{title}: {PIPELINES[name]}", seconds[name], seconds["parser"], spent[name].megabytes)
     parser = spent["parser"]
     show("with start-up: a script with our parser alone", parser.seconds, parser.seconds, parser.megabytes)
-    command = cost(sys.executable, "-m", "spacy_learner", "opinions", "extract", table, "-o", scratch / "found.jsonl")
+    command = cost(*COMMAND, "opinions", "extract", table, "-o", scratch / "found.jsonl")
     show("with start-up: opinions extract", command.seconds, parser.seconds, command.megabytes)
 
 

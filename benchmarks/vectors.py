@@ -5,14 +5,14 @@ The donor is tried whole and as its first tenth. Each run is a process of its ow
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
 from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
-from subprocess import PIPE, STDOUT
+
+from cost import cost
 
 MAX_HIDDEN = 1_000
 
@@ -76,15 +76,8 @@ def quality(base_path: Path, output: Path) -> str:
 
 
 def measure(command: list[str]) -> str:
-    one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    process = subprocess.Popen([sys.executable, *command], stdout=PIPE, stderr=STDOUT, text=True, env=one_thread)
-    assert process.stdout
-    with process.stdout:
-        printed = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(printed)
-    return f"{usage.ru_utime + usage.ru_stime:6.1f} CPU s  {usage.ru_maxrss / 1024:6,.0f} MB"
+    spent = cost(sys.executable, *command)
+    return f"{spent.seconds:6.1f} CPU s  {spent.megabytes:6,.0f} MB"
 
 
 def main() -> None:

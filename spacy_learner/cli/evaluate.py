@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from spacy_learner.cli.marks import METHODS, add_columns, add_marked_inputs, open_marked, print_figures
-from spacy_learner.cli.options import Subparsers
+from spacy_learner.cli.options import Subparsers, check_outputs
 from spacy_learner.cli.terminal import printable, tell, with_progress
 from spacy_learner.errors import UserError
 
@@ -31,16 +31,15 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from spacy_learner.corpus.writing import check_output, whole_or_nothing
+    from spacy_learner.corpus.writing import whole_or_nothing
 
     wants_folds = args.folds is not None or any([args.method, args.keep_apart, args.levels, args.from_scratch])
     if wants_folds and args.model:
         raise UserError("--model tests a trained scorer, and the options for folds train new ones. Give one of them.")
     if args.folds is not None and args.folds < 2:
         raise UserError("--folds must be 2 or more.")
-    for path, suffix in ((args.output, ".json"), (args.report, ".html")):
-        if path:
-            check_output(path, [*args.inputs, args.scores, args.model, args.parser], (suffix,))
+    inputs = [*args.inputs, args.scores, args.model, args.parser]
+    check_outputs(inputs, (args.output, (".json",)), (args.report, (".html",)))
     marked = open_marked(args)
     for remark in marked.remarks:
         tell(remark)

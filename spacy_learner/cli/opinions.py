@@ -3,12 +3,19 @@
 import argparse
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spacy_learner.cli.options import Subparsers, add_inputs, add_parser_option, open_inputs, positive_integer
+from spacy_learner.cli.options import (
+    Subparsers,
+    add_inputs,
+    add_parser_option,
+    check_outputs,
+    open_inputs,
+    positive_integer,
+)
 from spacy_learner.cli.terminal import table_lines, tell, with_progress
 from spacy_learner.errors import UserError
 
@@ -65,14 +72,6 @@ def register(subparsers: Subparsers) -> None:
     action.add_argument("--seeds", type=positive_integer, default=3, metavar="N", help="repeats (default: 3)")
     action.add_argument("-o", "--output", metavar="FILE", help="write the figures to a .json file")
     action.add_argument("--plot", metavar="FILE", help="draw them in a .png or .svg file")
-
-
-def check_outputs(inputs: Sequence[str | None], *outputs: tuple[str | None, Sequence[str]]) -> None:
-    from spacy_learner.corpus.writing import check_output
-
-    for path, suffixes in outputs:
-        if path:
-            check_output(path, inputs, suffixes)
 
 
 @contextmanager

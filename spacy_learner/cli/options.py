@@ -1,6 +1,7 @@
 """Arguments that several commands share."""
 
 import argparse
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from spacy_learner.cli.terminal import tell
@@ -51,3 +52,11 @@ def positive_integer(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f'"{text}" is not a whole number of 1 or more')
     return int(text)
+
+
+def check_outputs(inputs: Sequence[str | None], *outputs: tuple[str | None, Sequence[str]]) -> None:
+    from spacy_learner.corpus.writing import check_output
+
+    for path, suffixes in outputs:
+        if path:
+            check_output(path, inputs, suffixes)
